@@ -15,7 +15,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 #include <thread>
+#include <utility>
 
 namespace squall {
 namespace {
@@ -29,6 +31,15 @@ void check(int status) {
   int length = 0;
   MPI_Error_string(status, text.data(), &length);
   throw std::runtime_error(fmt::format("MPI failed: {}", text.data()));
+}
+
+// A call on many requests only says that some failed; the cause is in their statuses.
+void check(int status, std::span<const MPI_Status> of_requests) {
+  for (const MPI_Status& request : of_requests) {
+    if (status == MPI_ERR_IN_STATUS && request.MPI_ERROR != MPI_ERR_PENDING)
+      check(request.MPI_ERROR);
+  }
+  check(status);
 }
 
 bool library_takes_gpu_memory() {
@@ -76,9 +87,10 @@ MPI_Comm copy_of_world() {
 // MPI's own waits spin. This one soon sleeps, and returns false once `patience` has passed.
 bool doze_until_done(std::span<MPI_Request> requests, Timer::duration patience) {
   const auto began = Timer::now();
+  std::vector<MPI_Status> statuses(requests.size());
   for (int done = 0;;) {
-    check(MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done,
-                      MPI_STATUSES_IGNORE));
+    check(MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, statuses.data()),
+          statuses);
     const auto waited = Timer::now() - began;
     if (done != 0 || waited > patience) return done != 0;
     if (waited > 100us) std::this_thread::sleep_for(100us);
@@ -99,6 +111,8 @@ class Channel : public Ranks {
   [[nodiscard]] Ranks& background() override { return *this; }
 
   void gather_all(std::span<const std::byte> mine, std::span<std::byte> all) override {
+    if (!std::in_range<int>(mine.size()))
+      throw std::length_error("MPI cannot gather 2 GiB from a rank");
     const int bytes = static_cast<int>(mine.size());
     std::array<MPI_Request, 1> request{};
     check(MPI_Iallgather(mine.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, work_,
@@ -185,7 +199,9 @@ class World final : public Channel {
 
  private:
   void wait_for(std::span<MPI_Request> requests) override {
-    check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
+    std::vector<MPI_Status> statuses(requests.size());
+    check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), statuses.data()),
+          statuses);
   }
 
   bool gpu_direct_;
@@ -207,6 +223,7 @@ std::unique_ptr<Ranks> join_mpi(bool gpu_direct) {
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threads));
   check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
   if (threads < MPI_THREAD_MULTIPLE) {
+    MPI_Finalize();
     throw std::runtime_error(mpi_library() + " lacks MPI_THREAD_MULTIPLE, which output needs");
   }
   return std::make_unique<World>(gpu_direct && library_takes_gpu_memory());

@@ -50,7 +50,10 @@ struct Library<double> {
 struct FftHandle {
   cufftHandle id = 0;
 
-  FftHandle() { check(cufftCreate(&id), "to start"); }
+  FftHandle() {
+    const auto held = lock_recording();
+    check(cufftCreate(&id), "to start");
+  }
   FftHandle(const FftHandle&) = delete;
   FftHandle& operator=(const FftHandle&) = delete;
   ~FftHandle() {
@@ -119,7 +122,7 @@ Transform<Real> Transforms::fourier(const FourierPlan& plan) {
 template <class Real>
 Transform<Real> Transforms::product(const ProductPlan<Real>& plan) {
   if (!blas_) {
-    constexpr std::size_t work_bytes = std::size_t{4} << 20U;
+    constexpr std::size_t work_bytes = std::size_t{32} << 20U;  // as its manual advises for Hopper
     cublasHandle_t made = nullptr;
     {
       const auto held = lock_recording();
