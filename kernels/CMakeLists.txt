@@ -35,12 +35,13 @@ endif()
 if(SQUALL_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(squall_kernels PRIVATE
+    gpu/any_planes.cu
     gpu/backend.cu
     gpu/device.cpp
     gpu/eddies.cu
+    gpu/fixed_planes.cu
     gpu/flow_survey.cu
     gpu/lines.cu
-    gpu/planes.cu
     gpu/scalar.cu
     gpu/stage.cu
     gpu/statistics.cu

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "kernels/bodies.hpp"
@@ -62,8 +63,14 @@ using StepSurvey = std::variant<
 template <class Real>
 struct StatisticsKernel;
 
+// A stage that has left the last touches of its divergence to the pressure solve, if any.
 template <class Real>
-using DivergenceTransform = std::function<void(const Stage<Real>& stage)>;
+using Unfinished = std::optional<Stage<Real>>;
+
+// If it is the first pass over a divergence, it can do the work of finish_divergence() on its way.
+template <class Real>
+using RealModesTransform =
+    std::function<void(Real* from, Real* to, const Unfinished<Real>& divergence)>;
 
 // Once planned, no operation allocates device memory, and only survey() waits for the device.
 template <class Real>
@@ -105,10 +112,7 @@ class Backend {
   virtual Transform<Real> plan(const FourierPlan& plan) = 0;
   virtual Transform<Real> plan(const ProductPlan<Real>& plan) = 0;
   // Empty where a device has none for this mesh.
-  virtual Transform<Real> plan(const RealModesPlan& plan) = 0;
-  // A forward one in place, on a stage's divergence, that does the work of finish_divergence() on
-  // its way. Empty likewise.
-  virtual DivergenceTransform<Real> plan_for_divergence(const RealModesPlan& plan) = 0;
+  virtual RealModesTransform<Real> plan(const RealModesPlan& plan) = 0;
 
  private:
   virtual void run_survey(const Survey<Real>& survey, void* tally) = 0;

@@ -17,15 +17,21 @@ struct alignas(2 * sizeof(Real)) Complex {
   Real im;
 
   SQUALL_INLINE Complex operator+(const Complex& z) const { return {re + z.re, im + z.im}; }
+  SQUALL_INLINE Complex operator-(const Complex& z) const { return {re - z.re, im - z.im}; }
   SQUALL_INLINE Complex operator*(const Complex& z) const {
     return {re * z.re - im * z.im, re * z.im + im * z.re};
   }
+  [[nodiscard]] SQUALL_INLINE Complex scaled(Real by) const { return {by * re, by * im}; }
   [[nodiscard]] SQUALL_INLINE Complex conjugate() const { return {re, -im}; }
   // scale * (this + i sign z)
   [[nodiscard]] SQUALL_INLINE Complex mixed(Real sign, const Complex& z, Real scale) const {
     return {scale * (re - sign * z.im), scale * (im + sign * z.re)};
   }
 };
+
+SQUALL_INLINE int makhoul_place(int cell, int length) {
+  return cell % 2 == 0 ? cell / 2 : length - 1 - cell / 2;
+}
 
 // Where the transforms want each cell of a dense array.
 struct TransformOrder {
@@ -35,8 +41,7 @@ struct TransformOrder {
   SQUALL_INLINE std::int64_t operator()(Index cell) const {
     SQUALL_UNROLL
     for (int d = 0; d < 2; ++d) {
-      if (cosine_length[d] == 0) continue;
-      cell[d] = cell[d] % 2 == 0 ? cell[d] / 2 : cosine_length[d] - 1 - cell[d] / 2;
+      if (cosine_length[d] > 0) cell[d] = makhoul_place(cell[d], cosine_length[d]);
     }
     return strides(cell);
   }

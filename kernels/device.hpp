@@ -26,6 +26,10 @@ class Device {
   // Bytes that can still be allocated. On the CPU this heeds the limits of the job.
   [[nodiscard]] virtual std::size_t free_memory() const = 0;
 
+  // Says that other Devices will work on the same card at the same time. Simulations that are made
+  // after it favour the card's throughput over their own speed, and give the same bits.
+  virtual void expect_company() {}
+
   // Zeroed memory on the device.
   [[nodiscard]] virtual Memory allocate(std::size_t bytes) = 0;
   // Host memory that the device copies to at full speed (pinned). Any thread may call this.

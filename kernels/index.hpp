@@ -115,8 +115,9 @@ struct Strides {
   }
 };
 
-// A field with ghost layers. Views point at cell (0, 0, 0), and every row starts a cache line; the
-// lower ghosts of a row lie in the padding of the row before.
+// A field with ghost layers. Views point at cell (0, 0, 0), and the lower ghosts of a row lie in
+// the padding of the row before. A row starts a cache line; or a quarter of one, if it is so short
+// that a whole one would lengthen it by over an eighth.
 struct Layout {
   static constexpr int alignment = 128;  // bytes
 
@@ -128,9 +129,11 @@ struct Layout {
 
   template <class Real>
   static Layout of(const Index& cells, bool flat) {
-    constexpr int line = alignment / sizeof(Real);
+    constexpr int whole_line = alignment / sizeof(Real);
+    const int used = cells[0] + 2 * ghost_width;
+    const int line = round_up(used, whole_line) > used + used / 8 ? whole_line / 4 : whole_line;
     const int ghost_rows = flat ? 0 : ghost_width;
-    const int row = round_up(cells[0] + 2 * ghost_width, line);
+    const int row = round_up(used, line);
     const Strides strides{row, row * (cells[1] + 2 * ghost_rows)};
     return {cells, flat, strides, strides({line, ghost_rows, ghost_width}),
             strides({line, 0, cells[2] + 2 * ghost_width})};

@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// Out of place; it may spoil its input. Both arrays start a cache line.
+// Out of place; it may spoil its input. Both arrays start at a multiple of 32 bytes.
 template <class Real>
 using Transform = std::function<void(Real* from, Real* to)>;
 
@@ -35,7 +35,11 @@ struct RealModesPlan {
   Strides from;
   Strides to;
 
-  [[nodiscard]] int rows() const { return both_axes ? cells[1] : cells[1] * cells[2]; }
+  [[nodiscard]] int axes() const { return both_axes ? 2 : 1; }
+  // Along that axis, in a plane; with one axis, in all planes.
+  [[nodiscard]] SQUALL_INLINE int lines(int axis) const {
+    return both_axes ? cells[1 - axis] : cells[1] * cells[2];
+  }
 };
 
 // `batches` column-major products, result = left * right, of which one factor is the same square

@@ -18,15 +18,19 @@ bool suits_fft(int length) {
   for (const int prime : {2, 3, 5, 7, 11, 13}) {
     while (rest % prime == 0) rest /= prime;
   }
-  return length > 1 && (rest == 1 || length > longest_product);
+  return rest == 1 || length > longest_product;
 }
 
 Basis basis_of(const Case& flow, int axis) {
-  if (!flow.mesh.is_uniform(axis) || !suits_fft(flow.mesh.cells(axis))) return Basis::eigenvectors;
-  return flow.is_periodic(axis) ? Basis::fourier : Basis::cosine;
+  return suits_fft(flow.mesh.cells(axis)) ? trigonometric_basis(flow, axis) : Basis::eigenvectors;
 }
 
 }  // namespace
+
+Basis trigonometric_basis(const Case& flow, int axis) {
+  if (flow.mesh.cells(axis) == 1 || !flow.mesh.is_uniform(axis)) return Basis::eigenvectors;
+  return flow.is_periodic(axis) ? Basis::fourier : Basis::cosine;
+}
 
 Axes::Axes(const Case& flow) : user{0, 1, 2}, flat(flow.mesh.dimensions == 2) {
   const Mesh& mesh = flow.mesh;

@@ -12,6 +12,9 @@ namespace squall {
 // What diagonalises the second derivative along an axis, from the cheapest on.
 enum class Basis : std::uint8_t { fourier, cosine, eigenvectors };
 
+// Of one of the user's axes, whatever its length; eigenvectors if it is stretched or one cell.
+Basis trigonometric_basis(const Case& flow, int axis);
+
 // Dense eigenvectors take cubic time to find.
 inline constexpr int max_cells_with_eigenvectors = 16384;
 

@@ -64,19 +64,15 @@ struct Planner {
                                      .modes = as_complex(inner)})};
   }
 
-  [[nodiscard]] RealModesPlan real_plan(const Strides& outer, const Strides& inner) const {
-    return {.cells = cells,
-            .cells_of_all_ranks = volume(axes.cells),
-            .closed = {is_cosine(0), is_cosine(1)},
-            .both_axes = axes.basis[1] != Basis::eigenvectors,
-            .backward = backward,
-            .from = backward ? inner : outer,
-            .to = backward ? outer : inner};
-  }
-
-  [[nodiscard]] Pass<Real> real_modes(const Strides& outer, const Strides& inner) const {
-    if (axes.basis[0] == Basis::eigenvectors) return {};
-    return {backend.plan(real_plan(outer, inner)), !backward};
+  [[nodiscard]] RealModesTransform<Real> real_modes(const Strides& outer,
+                                                    const Strides& inner) const {
+    return backend.plan(RealModesPlan{.cells = cells,
+                                      .cells_of_all_ranks = volume(axes.cells),
+                                      .closed = {is_cosine(0), is_cosine(1)},
+                                      .both_axes = axes.basis[1] != Basis::eigenvectors,
+                                      .backward = backward,
+                                      .from = backward ? inner : outer,
+                                      .to = backward ? outer : inner});
   }
 
   [[nodiscard]] const Complex<Real>* twiddle_factors(int d) const {
@@ -101,9 +97,11 @@ struct Planner {
   }
 
   // Axis 1 is multiplied next to the cells, as only a batch of planes can skip a field's ghost
-  // rows.
-  [[nodiscard]] std::vector<Pass<Real>> passes(const Strides& outermost, const PlaneShapes& shapes,
-                                               bool to_real_modes) const {
+  // rows. If the device has offered a transform `to_real_modes`, that stands for the FFT, the
+  // twiddle and the reordering.
+  [[nodiscard]] std::vector<Pass<Real>> passes(
+      const Strides& outermost, const PlaneShapes& shapes,
+      const RealModesTransform<Real>& to_real_modes) const {
     const bool twiddles = !to_real_modes && (is_cosine(0) || is_cosine(1));
     std::vector<Pass<Real>> all;
     const auto outer = [&] { return all.empty() ? outermost : shapes.cells.strides; };
@@ -113,9 +111,11 @@ struct Planner {
     }
     if (axes.basis[0] == Basis::eigenvectors) {
       all.push_back(product(0, outer(), shapes.modes));
+    } else if (to_real_modes) {
+      const auto run = backward ? real_modes(outer(), shapes.modes) : to_real_modes;
+      all.push_back({[run](Real* from, Real* to) { run(from, to, {}); }, !backward});
     } else {
-      all.push_back(to_real_modes ? real_modes(outer(), shapes.modes)
-                                  : fourier(outer(), shapes.modes));
+      all.push_back(fourier(outer(), shapes.modes));
     }
     if (twiddles) all.push_back(twiddle(shapes.modes));
     if (backward) std::ranges::reverse(all);
@@ -123,10 +123,30 @@ struct Planner {
   }
 };
 
+// A device may have a fast transform for a uniform axis that the libraries take as a product. This
+// leaves in `axes` the bases of the transform that it offers, along both axes or else the first.
+template <class Real>
+RealModesTransform<Real> ask_for_real_modes(const Case& flow, Axes& axes, const Index& cells,
+                                            Backend<Real>& backend, Storage& storage) {
+  const Strides dense = dense_rows(cells[0], cells[1]);
+  for (int count = 2; count > 0; --count) {
+    Axes asked = axes;
+    for (int d = 0; d < count; ++d) asked.basis[d] = trigonometric_basis(flow, axes.user[d]);
+    if (asked.basis[0] == Basis::eigenvectors) break;
+    const Planner<Real> planner{asked, {}, cells, false, backend, storage};
+    if (auto offered = planner.real_modes(dense, dense)) {
+      axes = asked;
+      return offered;
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
-PlaneShapes::PlaneShapes(const Axes& axes)
+PlaneShapes::PlaneShapes(const Axes& axes, bool for_library)
     : cells{dense_rows(axes.cells[0], axes.cells[1])}, modes(cells.strides) {
+  if (!for_library) return;
   if (axes.basis[0] != Basis::eigenvectors)
     modes = dense_rows(2 * (axes.cells[0] / 2 + 1), axes.cells[1]);
   for (int d = 0; d < 2; ++d) {
@@ -135,27 +155,22 @@ PlaneShapes::PlaneShapes(const Axes& axes)
 }
 
 template <class Real>
-PlaneTransforms<Real>::PlaneTransforms(const Case& flow, const Axes& axes, const Layout& layout,
+PlaneTransforms<Real>::PlaneTransforms(const Case& flow, Axes axes, const Layout& layout,
                                        Backend<Real>& backend, Storage& storage)
-    : shapes(axes) {
-  const Planner<Real> there{axes, modes, layout.cells, false, backend, storage};
-  const Planner<Real> back{axes, modes, layout.cells, true, backend, storage};
-  const Strides dense = shapes.cells.strides;
-
-  // Where the device offers it, one pass stands for the FFT, the twiddle and the reordering.
-  const bool real_modes = there.real_modes(dense, dense).run != nullptr;
-  if (real_modes) {
-    shapes.cells = {dense};
-    shapes.modes = dense;
-    from_stage = backend.plan_for_divergence(there.real_plan(dense, dense));
-  }
+    : from_stage(ask_for_real_modes(flow, axes, layout.cells, backend, storage)),
+      shapes(axes, !from_stage) {
   for (int d = 0; d < 2; ++d) {
-    modes[d] = find_modes(AxisMetrics(flow, axes.user[d]), axes.basis[d], d == 0 && !real_modes);
+    modes[d] = find_modes(AxisMetrics(flow, axes.user[d]), axes.basis[d], d == 0 && !from_stage);
   }
   const bool one_row = layout.cells[1] == 1;
   const Strides field{one_row ? layout.strides.plane : layout.strides.row, layout.strides.plane};
-  forward = there.passes(dense, shapes, real_modes);
-  backward = back.passes(field, shapes, real_modes);
+  const auto passes = [&](bool back, const Strides& outermost) {
+    return Planner<Real>{axes, modes, layout.cells, back, backend, storage}.passes(
+        outermost, shapes, from_stage);
+  };
+  forward = passes(false, shapes.cells.strides);
+  backward = passes(true, field);
+  if (forward.size() > 1) from_stage = nullptr;
 }
 
 template struct PlaneTransforms<float>;

@@ -17,12 +17,12 @@ inline Strides dense_rows(int row_length, int rows) {
 
 inline Strides as_complex(const Strides& real) { return {real.row / 2, real.plane / 2}; }
 
-// Of the cells, and of the modes as an FFT library leaves them.
+// Of the cells and of the modes. An FFT library needs the most room, and the cells in its order.
 struct PlaneShapes {
   TransformOrder cells;
   Strides modes;
 
-  explicit PlaneShapes(const Axes& axes);
+  explicit PlaneShapes(const Axes& axes, bool for_library = true);
 };
 
 template <class Real>
@@ -33,13 +33,13 @@ struct Pass {
 
 template <class Real>
 struct PlaneTransforms {
+  RealModesTransform<Real> from_stage;  // optional; stands for all of `forward`
   PlaneShapes shapes;
   std::array<Modes, 2> modes;
-  std::vector<Pass<Real>> forward;       // from the dense cells to the modes
-  std::vector<Pass<Real>> backward;      // from the modes to a field with ghosts
-  DivergenceTransform<Real> from_stage;  // optional; stands for all of `forward`
+  std::vector<Pass<Real>> forward;   // from the dense cells to the modes
+  std::vector<Pass<Real>> backward;  // from the modes to a field with ghosts
 
-  PlaneTransforms(const Case& flow, const Axes& axes, const Layout& layout, Backend<Real>& backend,
+  PlaneTransforms(const Case& flow, Axes axes, const Layout& layout, Backend<Real>& backend,
                   Storage& storage);
 };
 

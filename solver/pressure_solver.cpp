@@ -73,7 +73,7 @@ void PressureSolver<Real>::solve(Real* scratch, Real* result, const Unfinished<R
   };
   const std::vector<Pass<Real>>& backward = transforms_.backward;
   if (unfinished) {
-    transforms_.from_stage(*unfinished);
+    transforms_.from_stage(data, data, unfinished);
   } else {
     for (const Pass<Real>& pass : transforms_.forward) run(pass, scratch);
   }

@@ -2,16 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "solver/plane_transforms.hpp"
 #include "solver/rings.hpp"
 
 namespace squall {
-
-// A stage that has left the last touches of its divergence to the pressure solve, if any.
-template <class Real>
-using Unfinished = std::optional<Stage<Real>>;
 
 template <class Real>
 class PressureSolver {

@@ -53,6 +53,7 @@ void record_failure_to_start(const RunRequest& run, const std::string& error) {
 // A worker keeps its device from case to case, and so its stream keeps its own queue on the GPU.
 struct Worker {
   std::string choice;  // as --device
+  bool has_company = false;
   std::unique_ptr<Device> device;
 };
 
@@ -60,6 +61,7 @@ Summary run_on_record(const RunRequest& run, Worker& worker) {
   try {
     Log log(Log::Console::warnings);
     if (!worker.device) worker.device = open_device(worker.choice).device;
+    if (worker.has_company) worker.device->expect_company();
     log.info(fmt::format("squall {} on {}, in a sweep", version(), worker.device->name()));
     return run_case(run, *worker.device, log);
   } catch (const std::exception& error) {
@@ -167,7 +169,10 @@ ExitCode run_sweep(const SweepRequest& request, const std::string& device, int w
   Tally tally(request.folder, plan, log);
 
   std::vector<Worker> team(std::max(workers, 1));
-  for (Worker& worker : team) worker.choice = chosen.device->is_gpu() ? device : "cpu";
+  for (Worker& worker : team) {
+    worker.choice = chosen.device->is_gpu() ? device : "cpu";
+    worker.has_company = workers >= 4;
+  }
   Dispatcher(plan.jobs, capacity.all()).run(std::max(workers, 1), [&](const Job& job, int worker) {
     const Outcome outcome = attempt(request, *job.variant, team[worker]);
     tally.add(*job.variant, outcome);

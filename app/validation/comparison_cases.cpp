@@ -79,6 +79,16 @@ std::vector<Recipe> closed_recipes() {
       {{{640, periodic}, {27, walls, stretched}, {31, slip, stretched}}},
       {{{2048, walls}, {257, slip, stretched}}, {spin}},
       {{{4096, periodic}, {126, slip, stretched}}, {driven}},
+      // Its kernel for any length: odd ones, every radix, and convolutions.
+      {{{45, periodic}, {35, moving_walls}, {50, slip}}},
+      {{{90, walls}, {56, slip}, {13, periodic, stretched}}, {driven}},
+      {{{311, periodic}, {307, walls}, {5, slip, stretched}}},
+      {{{331, slip}, {6, periodic, stretched}, {9, walls, stretched}}},
+      {{{509, periodic}, {75, moving_walls, stretched}}},
+      // Lengths that it leaves to cuFFT, with cosines along either axis.
+      {{{44, walls}, {39, slip}, {21, periodic, stretched}}},
+      {{{26, periodic}, {33, moving_walls}, {21, walls, stretched}}},
+      {{{143, walls}, {37, slip, stretched}}},
       // Large grids have tiles of their own.
       {{{150, periodic}, {130, moving_walls, stretched}, {120, slip}}},
   };

@@ -44,10 +44,7 @@ class CpuBackend final : public Backend<Real> {
 
   Transform<Real> plan(const FourierPlan& plan) override { return plan_fourier<Real>(plan); }
   Transform<Real> plan(const ProductPlan<Real>& plan) override { return plan_product(plan); }
-  Transform<Real> plan(const RealModesPlan& /*plan*/) override { return {}; }
-  DivergenceTransform<Real> plan_for_divergence(const RealModesPlan& /*plan*/) override {
-    return {};
-  }
+  RealModesTransform<Real> plan(const RealModesPlan& /*plan*/) override { return {}; }
 
  private:
   void run_survey(const Survey<Real>& survey, void* tally) override { take_survey(survey, tally); }

@@ -16,7 +16,7 @@ namespace {
 
 template <class Kernel>
 void dispatch(const Queue& queue, const Region& region, const Kernel& kernel) {
-  launch(queue.stream, region, kernel);
+  launch(queue, region, kernel);
 }
 
 template <class Real, SubgridModel Model>
@@ -45,8 +45,8 @@ class GpuBackend final : public Backend<Real> {
 
   void advance(const Stage<Real>& stage) override { stage_.advance(stage); }
   void finish_divergence(const Stage<Real>& stage) override {
-    const CloseSeams<Real> seams = stage_.seams(stage);
-    launch(queue_.stream, seams.region(), seams);
+    const CloseSeams<Real> seams{stage_.seams(stage), stage.divergence, stage.divergence_order};
+    launch(queue_, seams.region(), seams);
   }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(queue_, stage); }
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
@@ -62,17 +62,12 @@ class GpuBackend final : public Backend<Real> {
 
   Transform<Real> plan(const FourierPlan& plan) override { return transforms_.fourier<Real>(plan); }
   Transform<Real> plan(const ProductPlan<Real>& plan) override { return transforms_.product(plan); }
-  Transform<Real> plan(const RealModesPlan& plan) override {
-    const SeamedTransform<Real> run = plan_real_modes<Real>(storage_, plan);
+  RealModesTransform<Real> plan(const RealModesPlan& plan) override {
+    SeamedTransform<Real> run = plan_fixed_lengths<Real>(storage_, plan);
+    if (!run) run = plan_any_lengths<Real>(storage_, plan);
     if (!run) return {};
-    return [run](Real* from, Real* to) { run(from, to, {}); };
-  }
-  DivergenceTransform<Real> plan_for_divergence(const RealModesPlan& plan) override {
-    if (!plan.both_axes) return {};
-    const SeamedTransform<Real> run = plan_real_modes<Real>(storage_, plan);
-    if (!run) return {};
-    return [this, run](const Stage<Real>& stage) {
-      run(stage.divergence, stage.divergence, stage_.seams(stage));
+    return [this, run](Real* from, Real* to, const Unfinished<Real>& divergence) {
+      run(from, to, divergence ? stage_.seams(*divergence) : Seams<Real>{});
     };
   }
 

@@ -1,4 +1,4 @@
-// The tuned path: tiled kernels, cuFFT, cuBLAS and Thrust, all on the device's stream.
+// The tuned path: tiled kernels, cuFFT and cuBLAS, all on the device's stream.
 #pragma once
 
 #include <memory>

@@ -43,8 +43,9 @@ class Gpu final : public Device {
 
   [[nodiscard]] Queue queue() const {
     return {stream_.get(), card_.multiProcessorCount,
-            static_cast<int>(card_.sharedMemPerBlockOptin)};
+            static_cast<int>(card_.sharedMemPerBlockOptin), is_shared_};
   }
+  void expect_company() override { is_shared_ = true; }
 
   [[nodiscard]] bool is_gpu() const override { return true; }
   [[nodiscard]] std::string name() const override { return card_.name; }
@@ -82,7 +83,7 @@ class Gpu final : public Device {
     std::memcpy(to, target, bytes);
   }
 
-  void wait() override { check(cudaStreamSynchronize(stream_.get()), "while running kernels"); }
+  void wait() override { queue().wait(); }
 
   [[nodiscard]] std::function<void()> record(std::function<void()> work) override {
     const auto held = lock_recording();
@@ -106,6 +107,7 @@ class Gpu final : public Device {
 
  private:
   int index_;
+  bool is_shared_ = false;
   cudaDeviceProp card_{};
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
   Memory mailbox_;

@@ -9,6 +9,7 @@ template <class Real, SubgridModel Model, bool EvenPlanes, class Shape>
 __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
     eddy_kernel(const Marches marches,
                 const __grid_constant__ FindEddyViscosity<Real, Model> model) {
+  follow_previous_kernel();
   TileColumn<Real, EddyModel<Real>, EvenPlanes, Shape>(model, marches)
       .each_cell([&](const auto& u, const Spacings<Real>& spacing, const Index& cell) {
         model.write(u, spacing, cell);

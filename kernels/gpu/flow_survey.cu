@@ -13,6 +13,7 @@ template <class Real, bool EvenPlanes, class Shape>
 __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
     flow_kernel(const Marches marches, const __grid_constant__ FlowSurvey<Real> survey,
                 FlowTally* by_block) {
+  follow_previous_kernel();
   FlowTally mine;
   TileColumn<Real, FlowSurvey<Real>, EvenPlanes, Shape>(survey, marches, survey.eddy_viscosity)
       .each_cell([&](const auto& u, const Spacings<Real>& spacing, const Index& cell) {

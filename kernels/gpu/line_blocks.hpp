@@ -25,11 +25,11 @@ struct LineBlock {
   int columns;
 
   // Rows lie far apart in memory, so a block reads each in one run of 128 bytes where it can.
-  constexpr LineBlock(int rows, int most_bytes)
+  constexpr LineBlock(int rows, int most_bytes, int most_columns = line_threads)
       : coefficient_bytes(2 * rows * static_cast<int>(sizeof(Real))),
         segments(divide_up(rows, RowsPerThread)),
         columns(std::min({std::max<int>(128 / sizeof(Real), columns_for(128)),
-                          columns_for(line_threads),
+                          columns_for(line_threads), most_columns,
                           columns_for((most_bytes - coefficient_bytes) / bytes_per_thread)})) {}
 
   [[nodiscard]] constexpr int threads() const { return segments * columns; }

@@ -1,17 +1,10 @@
-// The cosine transform of two real lines at once, as the real and imaginary parts of one Fourier
-// transform. With Z that transform and a = w^k / sqrt(2), as in kernels/cosine.hpp, the orthogonal
-// coefficients are
-//     C[k] = a Z[k] + conj(a) Z[n - k],    C[n - k] = i (a Z[k] - conj(a) Z[n - k]).
-// Cells in Makhoul's order give the modes of a closed axis. In their natural order they give waves
-// of wavenumber k, shifted in phase, which are the modes of a periodic axis.
+// The transform of kernels/gpu/real_modes.hpp, for a length that is known to the compiler.
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstddef>
-#include <vector>
 
-#include "kernels/gpu/small_dft.hpp"
+#include "kernels/gpu/real_modes.hpp"
 
 namespace squall::gpu {
 
@@ -47,19 +40,12 @@ struct LineShape {
   }
 
   template <class Real>
-  [[nodiscard]] std::vector<Complex<Real>> make_factors() const {
-    std::vector<Complex<Real>> all;
-    const auto add = [&](int k, int n, double scale) {
-      const Complex<double> root = root_of_unity(k, n);
-      all.push_back({static_cast<Real>(scale * root.re), static_cast<Real>(scale * root.im)});
-    };
-    const auto add_pass = [&](int n, int row) {
-      for (int k = 0; k < n; ++k) add(k / row * (k % row), n, 1);
-    };
-    add_pass(length, butterflies);
-    for (int k = 0; k < length; ++k) add(k, 4 * length, std::sqrt(0.5));
-    add_pass(outer * middle, outer);
-    add_pass(butterflies, outer * middle);
+  [[nodiscard]] Factors<Real> make_factors() const {
+    Factors<Real> all;
+    all.add_pass(length, butterflies);
+    all.add_pairing(length);
+    all.add_pass(outer * middle, outer);
+    all.add_pass(butterflies, outer * middle);
     return all;
   }
 };
@@ -109,8 +95,9 @@ class LinePair {
     constexpr int first_factor = LineShape{Length}.group_factors;
     for (int n = thread_; n < butterflies; n += threads) {
       const int b = n >> 6;
-      turn<outer>(between_ + LineShape::place(n >> 3 & 7, b, n & 7), LineShape::place(0, middle, 0),
-                  factors_ + first_factor + outer * b + (n & 7), outer * middle);
+      inner_butterfly<outer>(between_ + LineShape::place(n >> 3 & 7, b, n & 7),
+                             LineShape::place(0, middle, 0),
+                             factors_ + first_factor + outer * b + (n & 7), outer * middle);
     }
   }
 
@@ -123,8 +110,8 @@ class LinePair {
     for (int first = 0; first < count; first += of_group) {
       const int n = first + thread_ - group * of_group;
       if (first + of_group > count && n >= count) return;
-      turn<middle>(between_ + LineShape::place(n >> 3, group * middle, n & 7),
-                   LineShape::place(0, 1, 0), factors_ + first_factor + (n & 7), outer);
+      inner_butterfly<middle>(between_ + LineShape::place(n >> 3, group * middle, n & 7),
+                              LineShape::place(0, 1, 0), factors_ + first_factor + (n & 7), outer);
     }
   }
 
@@ -158,7 +145,7 @@ class LinePair {
     if (!of_modes) return {thread_, butterflies - 1 - thread_};
     return {thread_, thread_ == 0 ? butterflies / 2 : butterflies - thread_};
   }
-  static SQUALL_INLINE int index(int butterfly, int m) { return butterfly + m * butterflies; }
+  static SQUALL_INLINE int index(int first, int m) { return first + m * butterflies; }
 
   template <class Visit>
   static SQUALL_INLINE void each_value(const Visit& visit) {
@@ -177,29 +164,19 @@ class LinePair {
   static SQUALL_INLINE void close_seams(const Lines& lines, const Butterflies& own, Values& values,
                                         const CellAt& cell_at) {
     if constexpr (requires { lines.seams; }) {
-      lines.seams.close([&](const auto& amend) {
+      const auto each_cell = [&](const auto& amend) {
         each_value([&](int h, int m) { amend(cell_at(index(own[h], m), m), values[h][m]); });
-      });
+      };
+      lines.seams.template close<true>(each_cell);
     }
   }
 
-  // Backward, it also trades k for n - k, so that the same forward passes undo the transform.
   SQUALL_INLINE void mix(int k, Complex<Real>& own, Complex<Real>& mirror) const {
     constexpr int first_factor = LineShape{Length}.pairing_factors;
-    const Complex<Real> a = factors_[first_factor + k];
-    if constexpr (Backward) {
-      const Complex<Real> sum = own.mixed(1, mirror, 1);
-      mirror = own.mixed(-1, mirror, 1) * a.conjugate();
-      own = sum * a;
-    } else {
-      const Complex<Real> p = own * a;
-      const Complex<Real> q = mirror * a.conjugate();
-      own = p + q;
-      mirror = {q.im - p.im, p.re - q.re};
-    }
+    pair_modes<Backward>(factors_[first_factor + k], own, mirror);
   }
 
-  // Each of the first thread's butterflies is its own mirror, and 0 and n / 2 stay as they are.
+  // Each of the first thread's butterflies is its own mirror.
   SQUALL_INLINE void pair_up(const Butterflies& own, Values& values) const {
     if (thread_ != 0) {
       SQUALL_UNROLL
@@ -213,18 +190,12 @@ class LinePair {
     }
   }
 
-  // One butterfly of an inner pass, in place.
   template <int Radix>
-  static SQUALL_INLINE void turn(Complex<Real>* points, std::ptrdiff_t stride,
-                                 const Complex<Real>* factors, std::ptrdiff_t factor_stride) {
-    Points<Real, Radix> values;
-    SQUALL_UNROLL
-    for (int b = 0; b < Radix; ++b) values[b] = points[b * stride];
-    values = dft<Radix>(values);
-    SQUALL_UNROLL
-    for (int b = 0; b < Radix; ++b) {
-      points[b * stride] = b == 0 ? values[b] : values[b] * factors[b * factor_stride];
-    }
+  static SQUALL_INLINE void inner_butterfly(Complex<Real>* points, std::ptrdiff_t stride,
+                                            const Complex<Real>* factors,
+                                            std::ptrdiff_t factor_stride) {
+    butterfly<Radix>([&](int b) -> auto& { return points[b * stride]; },
+                     [&](int b) { return factors[b * factor_stride]; });
   }
 
   bool closed_;

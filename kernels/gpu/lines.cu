@@ -152,6 +152,7 @@ __global__ void __launch_bounds__(line_threads) line_kernel(Lines<Real> lines, L
     width[k] = lines.width[start + k];
   }
   __syncthreads();
+  follow_previous_kernel();
   lines.values += lines.at(start, 0);
   lines.conductance = conductance;
   lines.width = width;
@@ -187,21 +188,25 @@ __global__ void __launch_bounds__(line_threads) line_kernel(Lines<Real> lines, L
 
 template <class Real, int Rows>
 void launch_lines(const Queue& queue, const Lines<Real>& lines, LinePass pass) {
-  const LineBlock<Real, Rows> block(lines.rows_per_piece, queue.shared_bytes);
+  // So few columns are solved sooner if they are spread over more multiprocessors.
+  constexpr int few_columns = 8;
+  const bool spreads =
+      lines.at(lines.piece_count(), 0) <= few_columns * queue.own_multiprocessors();
+  const LineBlock<Real, Rows> block(lines.rows_per_piece, queue.shared_bytes,
+                                    spreads ? few_columns : line_threads);
   const int shared_bytes = block.shared_bytes();
   const auto kernel = line_kernel<Real, Rows>;
   int resident = 0;
-  check(
-      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, queue.shared_bytes),
-      "to reserve shared memory");
+  allow_shared_bytes(kernel, queue.shared_bytes);
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, block.threads(),
                                                       shared_bytes),
         "to plan the line solve");
   const int groups = std::clamp(resident * queue.multiprocessors / lines.piece_count(), 1,
                                 divide_up(lines.columns, block.columns));
-  kernel<<<dim3(groups, lines.piece_count()), dim3(block.columns, block.segments), shared_bytes,
-           queue.stream>>>(lines, pass);
-  check_launch();
+  launch_blocks(
+      queue, kernel,
+      {dim3(groups, lines.piece_count()), dim3(block.columns, block.segments), shared_bytes}, lines,
+      pass);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "kernels/gpu/merge.cuh"
 #include "kernels/gpu/rider.cuh"
+#include "kernels/gpu/seams.hpp"
 #include "kernels/gpu/streaming.cuh"
 #include "kernels/gpu/tile_column.cuh"
 
@@ -43,7 +44,7 @@ class March {
   // With one rider, or none.
   template <class... Riders>
   __device__ void run(Riders... rider) {
-    // Faces that no thread of this block computes stay zero; CloseSeams adds them.
+    // Faces that no thread of this block computes stay zero; they are the Seams.
     auto& faces = Column::shared().faces;
     for (unsigned n = threadIdx.x; n < faces.size(); n += Shape::threads) faces[n] = 0;
     own_.begin();
@@ -158,7 +159,7 @@ class March {
     each_value([&](int r, int c) {
       if (c < 2) face(c, r, 0) = next[r][c];
       if (c == 2)
-        divergence_[r] += outflow<Real>(0, next[r][2], own_.along_march(k).inv_width_below);
+        add_outflow<Real>(divergence_[r], 0, next[r][2], own_.along_march(k).inv_width_below);
     });
     if (k > own_.first_plane()) store_divergence(k - 1);
     SQUALL_UNROLL
@@ -170,7 +171,7 @@ class March {
   __device__ void add_plane_faces() {
     each_value([&](int r, int d) {
       if (d == 2) return;
-      divergence_[r] += outflow(face(d, r, 0), face(d, r, 1), own_.in_plane(d, r).inv_width);
+      add_outflow(divergence_[r], face(d, r, 0), face(d, r, 1), own_.in_plane(d, r).inv_width);
     });
   }
 
@@ -211,6 +212,7 @@ template <class Real, class Terms, class Shape, class Scalar>
 __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
     stage_kernel(const Marches marches, const __grid_constant__ Stage<Real> stage,
                  const __grid_constant__ Scalar scalar, Momentum* block_momentum) {
+  follow_previous_kernel();
   March<Real, Terms, Shape> march(stage, marches, field_beside(stage, scalar));
   if constexpr (Shape::beside == Beside::scalar) {
     march.run(march.make_rider(scalar));

@@ -26,6 +26,7 @@ __device__ Tally merge_block(const Tally& mine) {
 template <class Tally>
 __global__ void __launch_bounds__(Cover::threads)
     merge_kernel(const Tally* tallies, unsigned count, Tally* total) {
+  follow_previous_kernel();
   Tally mine{};
   for (unsigned n = threadIdx.x; n < count; n += Cover::threads) mine.merge(tallies[n]);
   const Tally all = merge_block<Cover::threads>(mine);
@@ -33,9 +34,8 @@ __global__ void __launch_bounds__(Cover::threads)
 }
 
 template <class Tally>
-void merge_tallies(cudaStream_t stream, const Tally* tallies, unsigned count, Tally* total) {
-  merge_kernel<<<1, Cover::threads, 0, stream>>>(tallies, count, total);
-  check_launch();
+void merge_tallies(const Queue& queue, const Tally* tallies, unsigned count, Tally* total) {
+  launch_blocks(queue, merge_kernel<Tally>, {1, Cover::threads}, tallies, count, total);
 }
 
 }  // namespace squall::gpu

@@ -9,13 +9,14 @@
 
 namespace squall::gpu {
 
-// Forward along both axes, it closes the seams of a divergence on its way; or none, if they are
-// empty.
+// Forward, it closes the seams of a divergence on its way; or none, if they are empty.
 template <class Real>
-using SeamedTransform = std::function<void(Real* from, Real* to, const CloseSeams<Real>& seams)>;
+using SeamedTransform = std::function<void(Real* from, Real* to, const Seams<Real>& seams)>;
 
-// Empty if the mesh does not suit it.
+// Each is empty if the mesh does not suit it. The first is the faster.
 template <class Real>
-SeamedTransform<Real> plan_real_modes(Storage& storage, const RealModesPlan& plan);
+SeamedTransform<Real> plan_fixed_lengths(Storage& storage, const RealModesPlan& plan);
+template <class Real>
+SeamedTransform<Real> plan_any_lengths(Storage& storage, const RealModesPlan& plan);
 
 }  // namespace squall::gpu

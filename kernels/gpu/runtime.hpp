@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "kernels/device.hpp"
+#include "kernels/index.hpp"
 
 namespace squall::gpu {
 
@@ -29,6 +30,14 @@ struct Queue {
   cudaStream_t stream;
   int multiprocessors;
   int shared_bytes;  // the most that a block may ask for
+  bool is_shared;    // with other simulations
+
+  void wait() const { check(cudaStreamSynchronize(stream), "while running kernels"); }
+
+  // Those that a kernel should fill. With company, a few long blocks waste less than many short.
+  [[nodiscard]] int own_multiprocessors() const {
+    return is_shared ? divide_up(multiprocessors, 8) : multiprocessors;
+  }
 };
 
 // `device` must come from open_gpu().

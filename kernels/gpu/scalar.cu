@@ -59,7 +59,7 @@ void advance_scalar(const Queue& queue, const ScalarStage<Real>& stage) {
   const auto length = static_cast<int>(std::clamp<std::int64_t>(
       volume(slab.high) / (threads_to_fill * queue.multiprocessors), 1, 16));
   with_terms(stage, [&]<class Terms>(Terms) {
-    launch(queue.stream, slab.with(2, 0, divide_up(slab.high[2], length)),
+    launch(queue, slab.with(2, 0, divide_up(slab.high[2], length)),
            MarchScalar<Real, Terms>{stage, length});
   });
 }

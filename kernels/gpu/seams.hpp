@@ -1,110 +1,168 @@
-// What the stage kernel leaves of the divergence, and two ways to add it.
+// What the stage kernel leaves of the divergence, and how another kernel adds it.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
 
+#include "kernels/gpu/streaming.cuh"
 #include "kernels/gpu/tiles.hpp"
 
 namespace squall::gpu {
 
-// A block cannot see the upper faces of its last cells, which the next block computes or a
-// boundary sets. This adds them to the divergence; box d of its region is the seams across axis d.
+// With one rounding, so that the sum is the same whichever kernel adds this part of it.
 template <class Real>
-struct CloseSeams {
-  Stage<Real> stage;
-  Marches marches;
+SQUALL_INLINE void add_outflow(Real& divergence, Real lower_face, Real upper_face, Real inv_width) {
+  divergence = std::fma(upper_face - lower_face, inv_width, divergence);
+}
 
-  [[nodiscard]] Region region() const {
-    Region seams;
+// A block cannot see the upper faces of its last cells, which the next block computes or a
+// boundary sets. They are added from the slab axis down. As a march itself adds that axis last, its
+// length changes no bit of the result.
+template <class Real>
+struct Seams {
+  // From a cell to its upper face, in the stage's result.
+  struct Steps {
+    int inner = 0;
+    bool last_is_shut = true;
+    std::int64_t last = 0;
+  };
+
+  Layout layout;
+  Marches marches{};
+  Components<const Real> next{};  // null for no seams, as along an axis that is not spanned
+  std::array<Steps, 3> steps{};
+  std::array<const Real*, 3> inv_width{};
+  std::array<Real, 2> even_inv_width{};
+
+  Seams() = default;
+  Seams(const Stage<Real>& stage, const Marches& cut)
+      : layout(stage.grid.layout),
+        marches(cut),
+        next(read_only(stage.next)),
+        even_inv_width{stage.grid.axis[0].even_inv_width, stage.grid.axis[1].even_inv_width} {
     for (int d = 0; d < 3; ++d) {
-      seams.add(
-          stage.grid.layout.interior().with(d, 0, stage.grid.spans(d) ? marches.count[d] : 0));
+      if (next[d] == nullptr) continue;
+      inv_width[d] = stage.grid.axis[d].inv_width;
+      steps[d].inner = static_cast<int>(layout.strides(shifted({}, d, 1)));
+      const Index last = shifted({}, d, layout.cells[d] - 1);
+      const Real* face = find_upper_face(stage, d, last);
+      steps[d].last_is_shut = face == nullptr;
+      if (face != nullptr) steps[d].last = face - (next[d] + layout.strides(last));
     }
-    return seams;
   }
 
-  [[nodiscard]] SQUALL_INLINE bool on_seam(int d, int i) const {
-    return stage.grid.spans(d) &&
-           ((i + 1) % marches.extent[d] == 0 || i + 1 == stage.grid.cells(d));
+  // A tile's sides are powers of two.
+  [[nodiscard]] SQUALL_INLINE bool starts_march(int d, unsigned i) const {
+    const auto extent = static_cast<unsigned>(marches.extent[d]);
+    return (d == slab_axis ? i % extent : i & (extent - 1)) == 0;
   }
 
-  // A cell on several seams is left to the first of them.
-  SQUALL_INLINE void operator()(Index cell, int across) const {
-    const Grid<Real>& grid = stage.grid;
-    Real missing = 0;
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      if (d == across) cell[d] = std::min((cell[d] + 1) * marches.extent[d], grid.cells(d)) - 1;
-    }
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      if (!on_seam(d, cell[d])) continue;
-      if (d < across) return;
-      missing += outflow<Real>(0, upper_face(stage, d, cell), grid.axis[d].inv_width[cell[d]]);
-    }
-    stage.divergence[stage.divergence_order(cell)] += missing;
+  // The upper face that a cell lacks along axis d, or null.
+  [[nodiscard]] SQUALL_INLINE const Real* missing_face(int d, const Index& cell) const {
+    if (next[d] == nullptr) return nullptr;
+    const bool is_last = cell[d] + 1 == layout.cells[d];
+    const bool lacks = is_last ? !steps[d].last_is_shut : starts_march(d, cell[d] + 1);
+    return lacks ? next[d] + (layout.strides(cell) + (is_last ? steps[d].last : steps[d].inner))
+                 : nullptr;
   }
 };
 
-// The same for an even row and the next, as a transform reads them. The planes are even and
-// made of whole tiles, and no end is open.
-template <class Real, int Length>
-class RowSeams {
- public:
-  SQUALL_INLINE RowSeams(const CloseSeams<Real>& all, int row, int plane)
-      : grid_(all.stage.grid), tile_(all.marches.extent), plane_(plane) {
-    const Stage<Real>& stage = all.stage;
-    if (stage.divergence == nullptr) return;
-    faces_[0] = stage.next[0] + grid_.offset({0, row, plane});
-    if (starts_tile(1, row + 2)) faces_[1] = find_upper_face(stage, 1, {0, row + 1, plane});
-    if (all.on_seam(2, plane)) faces_[2] = find_upper_face(stage, 2, {0, row, plane});
+// In a kernel of its own. Box d of its region is the seams across axis d.
+template <class Real>
+struct CloseSeams {
+  Seams<Real> seams;
+  Real* divergence;
+  TransformOrder order;
+
+  [[nodiscard]] Region region() const {
+    Region all;
+    for (int d = 0; d < 3; ++d) {
+      all.add(
+          seams.layout.interior().with(d, 0, seams.layout.spans(d) ? seams.marches.count[d] : 0));
+    }
+    return all;
   }
 
-  // Calls visit(face) for those that close() will read near cell i. Cells 16 apart find them all.
-  template <class Visit>
-  SQUALL_INLINE void each_face_near(int i, const Visit& visit) const {
+  // A cell on several seams is left to the first of them that lacks a face.
+  SQUALL_INLINE void operator()(Index cell, int across) const {
     SQUALL_UNROLL
     for (int d = 0; d < 3; ++d) {
-      if (faces_[d] == nullptr || (d == 0 && !starts_tile(0, i))) continue;
-      visit(faces_[d] + i);
-      if (d != 1) visit(faces_[d] + i + grid_.layout.strides.row);
+      if (d != across) continue;
+      cell[d] = std::min((cell[d] + 1) * seams.marches.extent[d], seams.layout.cells[d]) - 1;
+    }
+    Real sum = divergence[order(cell)];
+    SQUALL_UNROLL
+    for (int d = 2; d >= 0; --d) {
+      const Real* face = seams.missing_face(d, cell);
+      if (face == nullptr ? d == across : d < across) return;
+      if (face == nullptr) continue;
+      add_outflow<Real>(sum, 0, *face, seams.inv_width[d][cell[d]]);
+    }
+    divergence[order(cell)] = sum;
+  }
+};
+
+// For two rows, as a transform reads them. The planes are even, and no end is open.
+template <class Real>
+class RowSeams {
+ public:
+  SQUALL_INLINE RowSeams(const Seams<Real>& all, const std::array<Index, 2>& starts, int length)
+      : all_(all), length_(length) {
+    if (!any()) return;
+    SQUALL_UNROLL
+    for (int r = 0; r < 2; ++r) {
+      faces_[0][r] = all.next[0] + all.layout.strides(starts[r]);
+      SQUALL_UNROLL
+      for (int d = 1; d < 3; ++d) faces_[d][r] = all.missing_face(d, starts[r]);
+      if (faces_[2][r] != nullptr) slab_inv_width_[r] = all.inv_width[2][starts[r][2]];
     }
   }
 
-  // each_cell(amend) must call amend(i, z) for some cells i, with the two rows' values as z.
-  template <class EachCell>
-  SQUALL_INLINE void close(const EachCell& each_cell) const {
-    const auto add = [&](int d, int i, bool wanted, Real inv_width, Complex<Real>& z) {
-      const Real* face = faces_[d] + i;
-      const Real first = wanted ? face[0] : 0;
-      const Real second = wanted && d != 1 ? face[grid_.layout.strides.row] : 0;
-      if (d != 1) z.re += outflow<Real>(0, first, inv_width);
-      z.im += outflow<Real>(0, d == 1 ? first : second, inv_width);
-    };
+  // What it will read near cell i. Cells 16 apart find it all.
+  SQUALL_INLINE void prefetch_near(int i) const {
     SQUALL_UNROLL
-    for (int d = 2; d > 0; --d) {
-      if (faces_[d] == nullptr) continue;
-      const Real inv_width =
-          d == 2 ? grid_.axis[2].inv_width[plane_] : grid_.axis[1].even_inv_width;
-      each_cell([&](int i, Complex<Real>& z) { add(d, i, true, inv_width, z); });
+    for (int n = 0; n < 6; ++n) {
+      const Real* faces = faces_[n / 2][n % 2];
+      if (faces != nullptr && (n >= 2 || all_.starts_march(0, i))) prefetch(faces + i);
     }
-    if (faces_[0] == nullptr) return;
-    // The first face stands for the last: it is the same one, or as shut.
+  }
+
+  // each_cell(amend) must call amend(i, z) for some cells i, with the two rows' values as z. If
+  // they are few, it is quicker not to skip the seams that these rows lack, as all loads then
+  // overlap.
+  template <bool Skips, class EachCell>
+  SQUALL_INLINE void close(const EachCell& each_cell) const {
+    if (!any()) return;
+    SQUALL_UNROLL
+    for (int n = 5; n >= 2; --n) {
+      const int d = n / 2;
+      const int r = n % 2;
+      const Real* faces = faces_[d][r];
+      if (Skips && faces == nullptr) continue;
+      const Real inv_width = d == 2 ? slab_inv_width_[r] : all_.even_inv_width[1];
+      each_cell([&](int i, Complex<Real>& z) {
+        add_outflow<Real>(r == 0 ? z.re : z.im, 0, faces == nullptr ? 0 : faces[i], inv_width);
+      });
+    }
     each_cell([&](int i, Complex<Real>& z) {
-      add(0, i + 1 == Length ? 0 : i + 1, starts_tile(0, i + 1), grid_.axis[0].even_inv_width, z);
+      // The first face stands for the last: it is the same one, or as shut.
+      const int face = i + 1 == length_ ? 0 : i + 1;
+      const bool wanted = all_.starts_march(0, face);
+      add_outflow<Real>(z.re, 0, wanted ? faces_[0][0][face] : 0, all_.even_inv_width[0]);
+      add_outflow<Real>(z.im, 0, wanted ? faces_[0][1][face] : 0, all_.even_inv_width[0]);
     });
   }
 
  private:
-  [[nodiscard]] SQUALL_INLINE bool starts_tile(int d, int i) const {
-    return (i & (tile_[d] - 1)) == 0;
-  }
+  [[nodiscard]] SQUALL_INLINE bool any() const { return all_.next[0] != nullptr; }
 
-  const Grid<Real>& grid_;
-  const Index& tile_;
-  int plane_;
-  Components<const Real>
-      faces_{};  // by axis: at the first cell of the row that needs them, or null
+  const Seams<Real>& all_;
+  int length_;
+  std::array<Real, 2> slab_inv_width_{};
+  // By axis and row: the face beyond its first cell, or null if it lacks none along that axis.
+  std::array<std::array<const Real*, 2>, 3> faces_{};
 };
 
 }  // namespace squall::gpu

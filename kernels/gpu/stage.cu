@@ -15,11 +15,14 @@ TiledStage<Real>::TiledStage(Storage& storage, const Layout& layout)
 template <class Real>
 template <class Terms, class Shape, class Scalar>
 void TiledStage<Real>::march(const Stage<Real>& stage, const Scalar& scalar) {
-  marches_ = Marches::of<Shape>(stage.grid.layout.cells, queue_.multiprocessors);
+  // A sum over the marches must be the same with company as without.
+  marches_ = Marches::of<Shape>(stage.grid.layout.cells, stage.sums_momentum
+                                                             ? queue_.multiprocessors
+                                                             : queue_.own_multiprocessors());
   launch_marches<Shape>(queue_, stage_kernel<Real, Terms, Shape, Scalar>, marches_, stage, scalar,
                         block_momentum_);
   if (stage.sums_momentum) {
-    merge_tallies(queue_.stream, block_momentum_, marches_.blocks(), &stage.control->momentum);
+    merge_tallies(queue_, block_momentum_, marches_.blocks(), &stage.control->momentum);
   }
 }
 
@@ -27,6 +30,10 @@ template <class Real>
 void TiledStage<Real>::advance(const Stage<Real>& stage) {
   with_terms(stage.grid, stage.physics, [&]<class Terms>(Terms) {
     if constexpr (Terms::dimensions == 2) {
+      if constexpr (Terms::even_planes && Terms::forces == Forces::constant) {
+        if (suits_wide_tiles(stage.grid, queue_.multiprocessors))
+          return march<Terms, WideTile<Real>>(stage);
+      }
       march<Terms, FlatTile<Real>>(stage);
     } else if constexpr (Terms::eddies) {
       march<Terms, SmallTile<Real, Beside::eddy_viscosity>>(stage);

@@ -19,7 +19,7 @@ class TiledStage {
   // In one kernel, where it can.
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar);
   // Of the last advance().
-  [[nodiscard]] CloseSeams<Real> seams(const Stage<Real>& stage) const { return {stage, marches_}; }
+  [[nodiscard]] Seams<Real> seams(const Stage<Real>& stage) const { return {stage, marches_}; }
 
  private:
   template <class Terms, class Shape, class Scalar = std::monostate>

@@ -8,7 +8,7 @@ namespace squall::gpu {
 template <class Real>
 void run_statistics(const Queue& queue, const Region& region,
                     const StatisticsKernel<Real>& kernel) {
-  std::visit([&](const auto& chosen) { launch(queue.stream, region, chosen); }, kernel.chosen);
+  std::visit([&](const auto& chosen) { launch(queue, region, chosen); }, kernel.chosen);
 }
 
 template void run_statistics(const Queue&, const Region&, const StatisticsKernel<float>&);

@@ -1,7 +1,5 @@
 #include "kernels/gpu/survey.hpp"
 
-// This halves the kernels to compile.
-#define THRUST_FORCE_32_BIT_OFFSET_TYPE
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
@@ -22,6 +20,7 @@ template <class Chosen>
 __global__ void __launch_bounds__(Cover::threads)
     survey_kernel(const __grid_constant__ Cover cover, const __grid_constant__ Chosen survey,
                   typename Chosen::Tally* by_block) {
+  follow_previous_kernel();
   typename Chosen::Tally mine{};
   for (unsigned block = blockIdx.x; block < cover.blocks(); block += gridDim.x) {
     cover.locate(block, static_cast<int>(threadIdx.x),
@@ -38,16 +37,16 @@ std::span<const typename Chosen::Tally> tally_blocks(const Queue& queue, const C
   const Cover cover(survey.region());
   const unsigned blocks = std::min(cover.blocks(), most_blocks);
   auto* by_block = static_cast<Chosen::Tally*>(memory);
-  if (blocks > 0)
-    survey_kernel<<<blocks, Cover::threads, 0, queue.stream>>>(cover, survey, by_block);
-  check_launch();
+  if (blocks > 0) {
+    launch_blocks(queue, survey_kernel<Chosen>, {blocks, Cover::threads}, cover, survey, by_block);
+  }
   return {by_block, blocks};
 }
 
 template <class Real>
 std::span<const FlowTally> tally_blocks(const Queue& queue, const FlowSurvey<Real>& survey,
                                         void* memory) {
-  launch(queue.stream, survey.grid.layout.halo(), survey.projection());
+  launch(queue, survey.grid.layout.halo(), survey.projection());
   return survey_flow(queue, survey, static_cast<FlowTally*>(memory));
 }
 
@@ -59,31 +58,31 @@ std::size_t most_tallies(const Index& cells, const Queue& queue) {
 }  // namespace
 
 Surveyor::Surveyor(Storage& storage, const Layout& layout)
-    : storage_(storage),
-      queue_(queue_of(storage.device())),
-      by_block_(storage.allocate<std::byte>(most_tallies(layout.cells, queue_) * largest_tally)) {}
+    : queue_(queue_of(storage.device())),
+      by_block_(storage.allocate<std::byte>(most_blocks * largest_tally)),
+      by_block_on_host_(
+          storage.device().allocate_host(most_tallies(layout.cells, queue_) * largest_tally)) {}
 
 template <class Real>
 void Surveyor::to_host(const Survey<Real>& survey, void* tally) {
   std::visit(
       [&]<class Chosen>(const Chosen& chosen) {
         using Tally = Chosen::Tally;
-        const auto blocks = tally_blocks(queue_, chosen, by_block_);
+        const auto blocks = tally_blocks(queue_, chosen, by_block_on_host_.get());
         if (blocks.empty()) return;
+        queue_.wait();
         *static_cast<Tally*>(tally) =
-            thrust::reduce(thrust::cuda::par_nosync(*this).on(queue_.stream), blocks.data(),
-                           blocks.data() + blocks.size(), Tally{}, MergeTwo{});
+            thrust::reduce(thrust::host, blocks.begin(), blocks.end(), Tally{}, MergeTwo{});
       },
       survey);
 }
 
-// Thrust would wait for the result, which a recorded step cannot.
 template <class Real>
 void Surveyor::to_device(const StepSurvey<Real>& survey, void* tally) {
   std::visit(
       [&]<class Chosen>(const Chosen& chosen) {
         const auto blocks = tally_blocks(queue_, chosen, by_block_);
-        merge_tallies(queue_.stream, blocks.data(), static_cast<unsigned>(blocks.size()),
+        merge_tallies(queue_, blocks.data(), static_cast<unsigned>(blocks.size()),
                       static_cast<Chosen::Tally*>(tally));
       },
       survey);

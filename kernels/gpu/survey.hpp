@@ -1,8 +1,6 @@
 // Surveys: a fixed number of blocks tally the cells, and their tallies are merged.
 #pragma once
 
-#include <cstddef>
-
 #include "kernels/backend.hpp"
 #include "kernels/gpu/runtime.hpp"
 
@@ -18,20 +16,10 @@ class Surveyor {
   template <class Real>
   void to_device(const StepSurvey<Real>& survey, void* tally);
 
-  // Thrust's allocator: one block, which is kept from call to call.
-  using value_type = char;
-  char* allocate(std::ptrdiff_t bytes) {
-    if (bytes > capacity_) block_ = storage_.allocate<char>(capacity_ = bytes);
-    return block_;
-  }
-  static void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
-
  private:
-  Storage& storage_;
   Queue queue_;
   void* by_block_;
-  char* block_ = nullptr;
-  std::ptrdiff_t capacity_ = 0;
+  Memory by_block_on_host_;  // which kernels write to directly, as a copy would take longer
 };
 
 }  // namespace squall::gpu

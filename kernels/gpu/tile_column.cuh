@@ -126,12 +126,9 @@ class TileColumn {
 template <class Shape, class Kernel, class... Arguments>
 void launch_marches(const Queue& queue, Kernel kernel, const Marches& marches,
                     const Arguments&... arguments) {
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             Shape::shared_bytes),
-        "to reserve shared memory");
-  kernel<<<marches.blocks(), Shape::threads, Shape::shared_bytes, queue.stream>>>(marches,
-                                                                                  arguments...);
-  check_launch();
+  allow_shared_bytes(kernel, Shape::shared_bytes);
+  launch_blocks(queue, kernel, {marches.blocks(), Shape::threads, Shape::shared_bytes}, marches,
+                arguments...);
 }
 
 }  // namespace squall::gpu

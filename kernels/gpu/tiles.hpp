@@ -85,6 +85,8 @@ struct Tile {
 
 template <class Real>
 using FlatTile = Tile<Real, 128, 1, 1, 4>;
+template <class Real>
+using WideTile = Tile<Real, 256, 1, 1, 3>;
 // Fits the 64 KiB of the oldest cards, and gives a small mesh enough blocks.
 template <class Real, Beside Field = Beside::nothing>
 using SmallTile = Tile<Real, 32, 8, 1, 2, Field>;
@@ -98,8 +100,16 @@ constexpr bool fits(int shared_bytes) {
 }
 
 template <class Real>
+bool suits_wide_tiles(const Grid<Real>& grid, int multiprocessors) {
+  const int overhang = round_up(grid.cells(0), WideTile<Real>::width) - grid.cells(0);
+  return volume(grid.layout.cells) >= std::int64_t{3800} * multiprocessors &&
+         overhang < grid.cells(0) / 8;
+}
+
+template <class Real>
 bool suits_large_tiles(const Grid<Real>& grid, int multiprocessors, int shared_bytes) {
-  const std::int64_t enough_cells = std::int64_t{15'000} * multiprocessors;
+  const bool overhangs = grid.cells(0) % LargeTile<Real>::width != 0;
+  const std::int64_t enough_cells = std::int64_t{overhangs ? 15'000 : 1900} * multiprocessors;
   return grid.has_even_planes() && volume(grid.layout.cells) >= enough_cells &&
          grid.cells(0) > SmallTile<Real>::width && fits<LargeTile<Real>>(shared_bytes);
 }
@@ -152,7 +162,7 @@ unsigned most_marches(const Index& cells, int multiprocessors) {
   const auto most = [&]<class... Shapes>(Shapes...) {
     return std::max({Marches::of<Shapes>(cells, multiprocessors).blocks()...});
   };
-  return most(FlatTile<Real>{}, SmallTile<Real>{}, LargeTile<Real>{});
+  return most(FlatTile<Real>{}, WideTile<Real>{}, SmallTile<Real>{}, LargeTile<Real>{});
 }
 
 }  // namespace squall::gpu

@@ -51,6 +51,22 @@ TEST(Repeatability, AnyThreadCount) {
   omp_set_num_threads(threads);
 }
 
+// As in a sweep, whose kernels have other shapes.
+TEST(Repeatability, WithCompanyOnTheGpu) {
+  if (!testing_gpu()) GTEST_SKIP() << "the CPU's loops are the same in a sweep";
+  for (const Precision precision : {Precision::float64, Precision::float32}) {
+    for (const auto& [name, flow] : comparison_cases(precision)) {
+      SCOPED_TRACE(name);
+      std::unique_ptr<Device> shared = open_test_device();
+      shared->expect_company();
+      Trial alone(flow);
+      Trial in_company(flow, std::move(shared));
+      EXPECT_EQ(alone.to_step(4)->monitor(), in_company.to_step(4)->monitor());
+      expect_identical(alone, in_company);
+    }
+  }
+}
+
 TEST(Repeatability, ResumedAtAnyStep) {
   constexpr double until = 0.05;
   for (const Case& flow : busy_cases()) {

@@ -26,7 +26,10 @@ Case case_of(const std::string& text, const std::vector<std::string>& settings) 
   return parse_case("time.end = 1\n" + text, "test", settings).flow;
 }
 
-Trial::Trial(Case flow) : flow_(std::move(flow)) { simulation_->start(); }
+Trial::Trial(Case flow, std::unique_ptr<Device> device)
+    : flow_(std::move(flow)), device_(std::move(device)) {
+  simulation_->start();
+}
 
 Trial::Trial(Case flow, Simulation& earlier) : flow_(std::move(flow)) {
   simulation_->resume(earlier.state_numbers(),

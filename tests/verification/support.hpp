@@ -25,7 +25,7 @@ Case case_of(const std::string& text, const std::vector<std::string>& settings =
 // A started simulation on the device under test.
 class Trial {
  public:
-  explicit Trial(Case flow);
+  explicit Trial(Case flow, std::unique_ptr<Device> device = open_test_device());
   explicit Trial(const Box& box) : Trial(box.to_case()) {}
   // Goes on from the state of another.
   Trial(Case flow, Simulation& earlier);

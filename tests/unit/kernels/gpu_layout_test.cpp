@@ -54,9 +54,9 @@ TEST(Cover, NumbersTheItemsOfAList) {
 
 template <class Shape>
 class Tiles : public testing::Test {};
-using Shapes =
-    testing::Types<FlatTile<float>, FlatTile<double>, SmallTile<float>, SmallTile<double>,
-                   LargeTile<float>, LargeTile<double>, SmallTile<double, Beside::scalar>>;
+using Shapes = testing::Types<FlatTile<float>, FlatTile<double>, WideTile<double>, SmallTile<float>,
+                              SmallTile<double>, LargeTile<float>, LargeTile<double>,
+                              SmallTile<double, Beside::scalar>>;
 TYPED_TEST_SUITE(Tiles, Shapes);
 
 TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloRingsTheTile) {

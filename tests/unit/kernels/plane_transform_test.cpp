@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "kernels/gpu/plane_tasks.hpp"
+#include "kernels/gpu/line_groups.hpp"
 
 namespace squall::gpu {
 namespace {
@@ -27,7 +27,7 @@ struct LinesInMemory {
 };
 
 template <bool Backward>
-Line transformed(Line line, bool closed) {
+Line at_fixed_length(Line line, bool closed) {
   const LineShape shape{static_cast<int>(line.size())};
   const Line factors = shape.make_factors<double>();
   Line between(shape.places);
@@ -45,10 +45,33 @@ Line transformed(Line line, bool closed) {
   return line;
 }
 
-class RealModes : public testing::TestWithParam<std::tuple<int, bool>> {
+template <bool Backward>
+Line at_any_length(Line line, bool closed) {
+  constexpr int threads = 8;
+  const AnyShape shape(static_cast<int>(line.size()));
+  const Line factors = make_factors<double>(shape);
+  const std::vector<int> places = make_places(shape);
+  const AnyLine<double> plan{shape, factors.data(), places.data(), closed};
+  Line points(shape.points, {NAN, NAN});
+  const auto own = [&](int thread) { return AnyLinePair(plan, points.data(), thread, threads); };
+  for (int n = 0; n < threads; ++n) own(n).template load<Backward>(LinesInMemory{&line});
+  for (int step = own(0).first_step(); step < own(0).end_step(); ++step) {
+    for (int n = 0; n < threads; ++n) own(n).take_step(step);
+  }
+  for (int n = 0; n < threads; ++n) own(n).template store<Backward>(LinesInMemory{&line});
+  return line;
+}
+
+class RealModes : public testing::TestWithParam<std::tuple<int, bool, bool>> {
  protected:
   const int n = std::get<0>(GetParam());
   const bool closed = std::get<1>(GetParam());
+  const bool fixed = std::get<2>(GetParam());
+
+  template <bool Backward>
+  [[nodiscard]] Line transformed(const Line& line) const {
+    return fixed ? at_fixed_length<Backward>(line, closed) : at_any_length<Backward>(line, closed);
+  }
 
   [[nodiscard]] Line rough_line() const {
     Line line(n);
@@ -64,8 +87,8 @@ TEST_P(RealModes, DiagonaliseTheSecondDifference) {
   for (int i = 0; i < n; ++i) {
     difference[i] = at(i) * Complex<double>{-2, 0} + at(i - 1) + at(i + 1);
   }
-  const Line modes = transformed<false>(line, closed);
-  const Line of_difference = transformed<false>(difference, closed);
+  const Line modes = transformed<false>(line);
+  const Line of_difference = transformed<false>(difference);
   for (int k = 0; k < n; ++k) {
     const double eigenvalue =
         -std::pow(2 * std::sin(std::numbers::pi * k / (closed ? 2 * n : n)), 2);
@@ -76,10 +99,12 @@ TEST_P(RealModes, DiagonaliseTheSecondDifference) {
 
 TEST_P(RealModes, ComeBackTimesTheLength) {
   const Line line = rough_line();
-  const Line back = transformed<true>(transformed<false>(line, closed), closed);
+  // A convolution takes two transforms each way.
+  const double bound = AnyShape(n).convolves() ? 4e-15 : 2e-15;
+  const Line back = transformed<true>(transformed<false>(line));
   for (int i = 0; i < n; ++i) {
-    ASSERT_NEAR(back[i].re / n, line[i].re, 2e-15) << i;
-    ASSERT_NEAR(back[i].im / n, line[i].im, 2e-15) << i;
+    ASSERT_NEAR(back[i].re / n, line[i].re, bound) << i;
+    ASSERT_NEAR(back[i].im / n, line[i].im, bound) << i;
   }
 }
 
@@ -88,22 +113,41 @@ auto values_of(std::integer_sequence<int, Lengths...> /*all*/) {
   return testing::Values(Lengths...);
 }
 
-INSTANTIATE_TEST_SUITE_P(Lengths, RealModes,
-                         testing::Combine(values_of(RowLengths{}), testing::Bool()));
+INSTANTIATE_TEST_SUITE_P(Fixed, RealModes,
+                         testing::Combine(values_of(RowLengths{}), testing::Bool(),
+                                          testing::Values(true)));
+// Every radix, first and last; then lengths that take a convolution.
+INSTANTIATE_TEST_SUITE_P(Any, RealModes,
+                         testing::Combine(testing::Values(2, 3, 4, 5, 6, 7, 8, 9, 10, 21, 45, 98,
+                                                          128, 600, 3125, 4096, 11, 352, 509, 2039),
+                                          testing::Bool(), testing::Values(false)));
+
+TEST(AnyShape, TakesFewAndEvenPasses) {
+  EXPECT_EQ(radices_of(600), (std::vector{10, 10, 6}));
+  EXPECT_EQ(radices_of(1024), (std::vector{8, 8, 4, 4}));
+  for (int length = 2; length <= AnyShape::most_points; ++length) {
+    const AnyShape shape(length);
+    ASSERT_TRUE(shape.points == length || shape.points >= 2 * length - 1);
+    ASSERT_EQ(shape.pass[shape.passes - 1].stride, 1);
+  }
+}
 
 RealModesPlan plan_for(const Index& cells) {
   return {cells, volume(cells), {}, true, false, {}, {}};
 }
 
 TEST(PlaneTasks, DoEachLineOnceAndAPlanesRowsBeforeItsColumns) {
-  for (const Index& cells : std::vector<Index>{{64, 128, 1}, {384, 128, 70}, {512, 1024, 5}}) {
-    const PlaneTasks<double> tasks(plan_for(cells));
+  for (const Index& cells : std::vector<Index>{{64, 128, 1}, {384, 125, 70}, {509, 1024, 5}}) {
+    const RealModesPlan plan = plan_for(cells);
+    const std::array groups{any_group<double>(plan, 0, 132), any_group<double>(plan, 1, 132)};
+    const PlaneTasks tasks(plan, groups, sizeof(double));
     std::map<unsigned, std::array<int, 2>> done;  // rows and columns, by plane
     for (unsigned block = 0; block < tasks.blocks(); ++block) {
       const auto [axis, plane, number] = tasks.task(block);
-      ASSERT_EQ(done[plane][axis], 2 * number * pairs_of_length(cells[axis]));
+      ASSERT_EQ(done[plane][axis], 2 * number * groups[axis].pairs);
+      ASSERT_LT(done[plane][axis], plan.lines(axis));
       ASSERT_TRUE(axis == 0 || done[plane][0] == cells[1]);
-      done[plane][axis] += 2 * pairs_of_length(cells[axis]);
+      done[plane][axis] = std::min(done[plane][axis] + 2 * groups[axis].pairs, plan.lines(axis));
     }
     for (int plane = 0; plane < cells[2]; ++plane) {
       EXPECT_EQ(done[plane], (std::array{cells[1], cells[0]}));
@@ -112,11 +156,20 @@ TEST(PlaneTasks, DoEachLineOnceAndAPlanesRowsBeforeItsColumns) {
   }
 }
 
-TEST(PlaneTasks, LeaveOtherLengthsAndSmallMeshesToTheLibrary) {
-  EXPECT_TRUE(PlaneTasks<double>::suit(plan_for({64, 64, 64}), 132));
-  for (const Index& cells :
-       std::vector<Index>{{600, 512, 9}, {512, 100, 9}, {64, 2048, 9}, {64, 64, 9}}) {
-    EXPECT_FALSE(PlaneTasks<double>::suit(plan_for(cells), 132));
+TEST(LineGroups, EachMeshGoesToTheKernelThatSuitsIt) {
+  EXPECT_TRUE(suits_fixed_lengths(plan_for({64, 64, 64}), 132));
+  for (const Index& cells : std::vector<Index>{{600, 512, 90}, {512, 509, 9}, {64, 2048, 90}}) {
+    EXPECT_FALSE(suits_fixed_lengths(plan_for(cells), 132));
+    EXPECT_TRUE(suits_any_lengths(plan_for(cells), 132));
+  }
+  for (const Index& cells : std::vector<Index>{{64, 64, 9},
+                                               {22, 64, 9000},
+                                               {64, 97, 9000},
+                                               {5000, 8, 9000},
+                                               {8, 1031, 9000},
+                                               {1, 8, 9000000}}) {
+    EXPECT_FALSE(suits_fixed_lengths(plan_for(cells), 132));
+    EXPECT_FALSE(suits_any_lengths(plan_for(cells), 132));
   }
 }
 
