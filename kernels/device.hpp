@@ -26,9 +26,9 @@ class Device {
   // Bytes that can still be allocated. On the CPU this heeds the limits of the job.
   [[nodiscard]] virtual std::size_t free_memory() const = 0;
 
-  // Says that other Devices will work on the same card at the same time. Simulations that are made
-  // after it favour the card's throughput over their own speed, and give the same bits.
-  virtual void expect_company() {}
+  // Says whether other Devices will work on the same card at the same time. If so, simulations that
+  // are made after it favour the card's throughput over their own speed, and give the same bits.
+  virtual void expect_company(bool /*has_company*/) {}
 
   // Zeroed memory on the device.
   [[nodiscard]] virtual Memory allocate(std::size_t bytes) = 0;

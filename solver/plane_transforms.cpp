@@ -157,20 +157,20 @@ PlaneShapes::PlaneShapes(const Axes& axes, bool for_library)
 template <class Real>
 PlaneTransforms<Real>::PlaneTransforms(const Case& flow, Axes axes, const Layout& layout,
                                        Backend<Real>& backend, Storage& storage)
-    : from_stage(ask_for_real_modes(flow, axes, layout.cells, backend, storage)),
-      shapes(axes, !from_stage) {
+    : to_real_modes(ask_for_real_modes(flow, axes, layout.cells, backend, storage)),
+      basis(axes.basis),
+      shapes(axes, !to_real_modes) {
   for (int d = 0; d < 2; ++d) {
-    modes[d] = find_modes(AxisMetrics(flow, axes.user[d]), axes.basis[d], d == 0 && !from_stage);
+    modes[d] = find_modes(AxisMetrics(flow, axes.user[d]), axes.basis[d], d == 0 && !to_real_modes);
   }
   const bool one_row = layout.cells[1] == 1;
   const Strides field{one_row ? layout.strides.plane : layout.strides.row, layout.strides.plane};
   const auto passes = [&](bool back, const Strides& outermost) {
     return Planner<Real>{axes, modes, layout.cells, back, backend, storage}.passes(
-        outermost, shapes, from_stage);
+        outermost, shapes, to_real_modes);
   };
   forward = passes(false, shapes.cells.strides);
   backward = passes(true, field);
-  if (forward.size() > 1) from_stage = nullptr;
 }
 
 template struct PlaneTransforms<float>;

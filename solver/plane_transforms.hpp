@@ -33,7 +33,8 @@ struct Pass {
 
 template <class Real>
 struct PlaneTransforms {
-  RealModesTransform<Real> from_stage;  // optional; stands for all of `forward`
+  RealModesTransform<Real> to_real_modes;  // the last of `forward`, if the device offers it
+  std::array<Basis, 2> basis;              // with that, it may be cheaper than the Axes say
   PlaneShapes shapes;
   std::array<Modes, 2> modes;
   std::vector<Pass<Real>> forward;   // from the dense cells to the modes

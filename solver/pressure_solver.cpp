@@ -1,5 +1,6 @@
 #include "solver/pressure_solver.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -43,8 +44,11 @@ PressureSolver<Real>::PressureSolver(const Case& flow, const Axes& axes, const G
                         transforms_.modes, backend.rows_per_piece(), storage)),
       rings_(lines_.piece_count() > 1 ? lines_.at(lines_.piece_count(), 0) : 0, lines_.columns,
              backend, storage, courier) {
-  const auto columns = static_cast<double>(lines_.columns);
-  if (courier.ranks().largest(columns) != columns) {
+  // The line solves join the ranks' columns, which must therefore be the same modes.
+  const std::array<int, 3> kind{transforms_.to_real_modes ? 1 : 0,
+                                static_cast<int>(transforms_.basis[0]),
+                                static_cast<int>(transforms_.basis[1])};
+  if (std::ranges::count(courier.ranks().gather(kind), kind) < courier.ranks().size()) {
     throw std::runtime_error("the ranks' GPUs differ too much to share this mesh; use one kind");
   }
 }
@@ -73,7 +77,7 @@ void PressureSolver<Real>::solve(Real* scratch, Real* result, const Unfinished<R
   };
   const std::vector<Pass<Real>>& backward = transforms_.backward;
   if (unfinished) {
-    transforms_.from_stage(data, data, unfinished);
+    transforms_.to_real_modes(data, data, unfinished);
   } else {
     for (const Pass<Real>& pass : transforms_.forward) run(pass, scratch);
   }

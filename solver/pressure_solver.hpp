@@ -22,7 +22,9 @@ class PressureSolver {
   // Spoils the source, and `scratch`, which is the allocation of any idle field. Fills the interior
   // of `result`, up to a constant.
   void solve(Real* scratch, Real* result, const Unfinished<Real>& unfinished = {});
-  [[nodiscard]] bool can_finish_divergence() const { return transforms_.from_stage != nullptr; }
+  [[nodiscard]] bool can_finish_divergence() const {
+    return transforms_.to_real_modes && transforms_.forward.size() == 1;
+  }
 
  private:
   void solve_lines(Real* modes);

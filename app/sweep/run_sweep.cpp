@@ -53,15 +53,14 @@ void record_failure_to_start(const RunRequest& run, const std::string& error) {
 // A worker keeps its device from case to case, and so its stream keeps its own queue on the GPU.
 struct Worker {
   std::string choice;  // as --device
-  bool has_company = false;
   std::unique_ptr<Device> device;
 };
 
-Summary run_on_record(const RunRequest& run, Worker& worker) {
+Summary run_on_record(const RunRequest& run, bool has_company, Worker& worker) {
   try {
     Log log(Log::Console::warnings);
     if (!worker.device) worker.device = open_device(worker.choice).device;
-    if (worker.has_company) worker.device->expect_company();
+    worker.device->expect_company(has_company);
     log.info(fmt::format("squall {} on {}, in a sweep", version(), worker.device->name()));
     return run_case(run, *worker.device, log);
   } catch (const std::exception& error) {
@@ -70,9 +69,9 @@ Summary run_on_record(const RunRequest& run, Worker& worker) {
   }
 }
 
-Outcome attempt(const SweepRequest& request, const Variant& variant, Worker& worker) {
+Outcome attempt(const SweepRequest& request, const Job& job, Worker& worker) {
   try {
-    const Summary end = run_on_record(request.run_of(variant), worker);
+    const Summary end = run_on_record(request.run_of(*job.variant), job.has_company, worker);
     return {end.status == Status::stopped ? ExitCode::stopped_early : ExitCode::finished,
             fmt::format("{} ({}) at step {}, t = {:.6g}", name_of(end.status), end.stop_reason,
                         end.steps, end.time)};
@@ -169,12 +168,9 @@ ExitCode run_sweep(const SweepRequest& request, const std::string& device, int w
   Tally tally(request.folder, plan, log);
 
   std::vector<Worker> team(std::max(workers, 1));
-  for (Worker& worker : team) {
-    worker.choice = chosen.device->is_gpu() ? device : "cpu";
-    worker.has_company = workers >= 4;
-  }
+  for (Worker& worker : team) worker.choice = chosen.device->is_gpu() ? device : "cpu";
   Dispatcher(plan.jobs, capacity.all()).run(std::max(workers, 1), [&](const Job& job, int worker) {
-    const Outcome outcome = attempt(request, *job.variant, team[worker]);
+    const Outcome outcome = attempt(request, job, team[worker]);
     tally.add(*job.variant, outcome);
     return outcome.code != ExitCode::stopped_early && caught_signal().empty() &&
            !request.common.budget.is_spent(0);

@@ -94,13 +94,15 @@ std::vector<Variant> cases_to_list(const SweepRequest& request, Log& log) {
   return listed;
 }
 
-void share_out_threads(std::vector<Job>& jobs, const Capacity& capacity) {
+void share_out_device(std::vector<Job>& jobs, const Capacity& capacity) {
   const auto size = [](const Job& job) { return static_cast<double>(job.demand.device_bytes); };
   std::ranges::sort(jobs, {}, [&](const Job& job) { return std::pair(-size(job), job.variant); });
+  constexpr int crowd = 4;  // cases at once; a case that is more of the work ends up alone
   double total = 0;
   for (const Job& job : jobs) total += size(job);
   for (Job& job : jobs) {
     job.demand.threads = capacity.threads_for(job.demand, size(job) / total, jobs.size());
+    job.has_company = capacity.workers() >= crowd && crowd * size(job) <= total;
   }
 }
 
@@ -123,7 +125,7 @@ SweepPlan plan_sweep(const SweepRequest& request, const Device& device, const Ca
       throw InputError(fmt::format("{}: {}", name, error.what()));
     }
   }
-  share_out_threads(plan.jobs, capacity);
+  share_out_device(plan.jobs, capacity);
   plan.listed = cases_to_list(request, log);
   return plan;
 }

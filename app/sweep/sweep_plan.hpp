@@ -14,7 +14,8 @@ namespace squall {
 struct Job {
   const Variant* variant = nullptr;
   Resources demand;
-  bool replaces = false;  // the run in its folder
+  bool replaces = false;     // the run in its folder
+  bool has_company = false;  // on the device, for most of its time
 };
 
 struct SweepPlan {

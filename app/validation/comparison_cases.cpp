@@ -82,14 +82,16 @@ std::vector<Recipe> closed_recipes() {
       // Its kernel for any length: odd ones, every radix, and convolutions.
       {{{45, periodic}, {35, moving_walls}, {50, slip}}},
       {{{90, walls}, {56, slip}, {13, periodic, stretched}}, {driven}},
-      {{{311, periodic}, {307, walls}, {5, slip, stretched}}},
-      {{{331, slip}, {6, periodic, stretched}, {9, walls, stretched}}},
-      {{{509, periodic}, {75, moving_walls, stretched}}},
+      {{{40, walls}, {1, periodic}, {20, walls, stretched}}},
+      {{{9, periodic}, {307, walls}, {310, slip, stretched}}},
+      {{{307, periodic}, {6, walls, stretched}, {311, slip, stretched}}},
+      {{{1031, periodic}, {21, moving_walls, stretched}}},
       // Lengths that it leaves to cuFFT, with cosines along either axis.
       {{{44, walls}, {39, slip}, {21, periodic, stretched}}},
       {{{26, periodic}, {33, moving_walls}, {21, walls, stretched}}},
       {{{143, walls}, {37, slip, stretched}}},
       // Large grids have tiles of their own.
+      {{{1000, periodic}, {520, walls, stretched}}},
       {{{150, periodic}, {130, moving_walls, stretched}, {120, slip}}},
   };
 }

@@ -105,7 +105,7 @@ SQUALL_VECTORISED void project_row(const Project<Real>& __restrict projection, i
   for_constants<0, 1, 2>([&](auto c) SQUALL_INLINE_LAMBDA {
     if (!grid.spans(c)) return;
     Real* row = projection.result[c] + grid.offset({0, j, k});
-    const int start = std::max(first, 0);  // of a cache line
+    const int start = std::max(first, 0);  // where the row is aligned
     for (int i = first; i < start; ++i) row[i] = projection.state.projected(grid, c, {i, j, k});
     SQUALL_INDEPENDENT
     for (int i = start; i < end; ++i) row[i] = projection.state.projected(grid, c, {i, j, k});

@@ -95,7 +95,7 @@ SeamedTransform<Real> plan_any_lengths(Storage& storage, const RealModesPlan& pl
   if (!suits_any_lengths(plan, queue.multiprocessors)) return {};
   std::array<LineGroup, 2> groups;
   for (int d = 0; d < plan.axes(); ++d)
-    groups[d] = any_group<Real>(plan, d, queue.own_multiprocessors());
+    groups[d] = any_group<Real>(plan, d, queue.own_multiprocessors(), queue.shared_bytes);
   return plan_planes<Real, AnyLengths<Real>>(storage, plan, groups);
 }
 

@@ -35,6 +35,9 @@ class Gpu final : public Device {
     if (const char* count = std::getenv("SQUALL_TEST_MULTIPROCESSORS")) {
       card_.multiProcessorCount = static_cast<int>(std::max(1L, std::strtol(count, nullptr, 10)));
     }
+    int driver = 0;
+    check(cudaDriverGetVersion(&driver), "to query the driver");
+    records_early_starts_ = std::min(driver, CUDART_VERSION) >= 12030;  // graphs can from CUDA 12.3
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "to create a stream");
     stream_.reset(stream);
@@ -42,10 +45,12 @@ class Gpu final : public Device {
   }
 
   [[nodiscard]] Queue queue() const {
+    // A kernel that waits on the card would keep company from using it.
     return {stream_.get(), card_.multiProcessorCount,
-            static_cast<int>(card_.sharedMemPerBlockOptin), is_shared_};
+            static_cast<int>(card_.sharedMemPerBlockOptin), has_company_,
+            records_early_starts_ && !has_company_};
   }
-  void expect_company() override { is_shared_ = true; }
+  void expect_company(bool has_company) override { has_company_ = has_company; }
 
   [[nodiscard]] bool is_gpu() const override { return true; }
   [[nodiscard]] std::string name() const override { return card_.name; }
@@ -107,7 +112,8 @@ class Gpu final : public Device {
 
  private:
   int index_;
-  bool is_shared_ = false;
+  bool has_company_ = false;
+  bool records_early_starts_ = false;
   cudaDeviceProp card_{};
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
   Memory mailbox_;

@@ -27,12 +27,12 @@ void allow_shared_bytes(Kernel kernel, int bytes) {
         "to reserve shared memory");
 }
 
-// Blocks that start early wait wherever there is room. Many heavy ones would crowd the
-// multiprocessors that happen to be idle, and any would keep another simulation from using them.
+// Blocks that start early wait wherever there is room, so many heavy ones would crowd the
+// multiprocessors that happen to be idle.
 template <class Kernel>
 bool may_start_early(const Queue& queue, Kernel kernel, const Blocks& blocks) {
   const bool crowds = blocks.shared_bytes >= 16 << 10 && blocks.count.x * blocks.count.y > 32;
-  if (queue.is_shared || crowds) return false;
+  if (!queue.starts_early || crowds) return false;
   cudaFuncAttributes built{};
   check(cudaFuncGetAttributes(&built, kernel), "to launch a kernel");
   return built.ptxVersion >= 90;  // older code does not wait, even on a newer card

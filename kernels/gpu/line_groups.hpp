@@ -57,21 +57,25 @@ constexpr LineGroup fixed_group(int axis, int length) {
   return {pairs, pairs * shape.threads, shape.places + (axis == 0 ? 4 : bank_skew<Real>(pairs))};
 }
 
-// As many pairs as fit; but on a small mesh, so few that each multiprocessor has a block.
+// As many pairs as fit; but on a small mesh, so few that each multiprocessor has a block. Whether
+// the fewest fit depends on the length alone, so that all ranks and sweeps take the same transform.
 template <class Real>
-LineGroup any_group(const RealModesPlan& plan, int axis, int multiprocessors) {
-  constexpr int most_values = (64 << 10) / sizeof(Complex<Real>);
+LineGroup any_group(const RealModesPlan& plan, int axis, int multiprocessors, int shared_bytes) {
   constexpr int banks = 128 / sizeof(Complex<Real>);
-  constexpr int fewest_threads = 64;
+  constexpr int most_pairs = 64;  // and no block has fewer threads
+  constexpr int enough_bytes = 66 << 10;
   const int points = AnyShape(plan.cells[axis]).points;
+  const auto pitch = [&](int pairs) { return round_up(points, banks) + bank_skew<Real>(pairs); };
   const int in_plane = divide_up(plan.lines(axis), 2);
   const std::int64_t all = std::int64_t{in_plane} * (plan.both_axes ? plan.cells[2] : 1);
-  const auto fit = std::min<std::int64_t>(
-      {most_values / points, all / multiprocessors, 2 * in_plane - 1, fewest_threads});
-  const auto pairs = static_cast<int>(std::bit_floor(std::max<unsigned>(fit, axis + 1)));
+  const int room = std::min(shared_bytes, enough_bytes) / static_cast<int>(sizeof(Complex<Real>));
+  int pairs = most_pairs;
+  while (pairs > axis + 1 &&
+         (pairs * pitch(pairs) > room || pairs > all / multiprocessors || pairs >= 2 * in_plane)) {
+    pairs /= 2;
+  }
   const auto threads = static_cast<int>(std::bit_ceil(static_cast<unsigned>(pairs * points)));
-  return {pairs, std::clamp(threads, fewest_threads, plane_threads),
-          round_up(points, banks) + bank_skew<Real>(pairs)};
+  return {pairs, std::clamp(threads, most_pairs, plane_threads), pitch(pairs)};
 }
 
 }  // namespace squall::gpu

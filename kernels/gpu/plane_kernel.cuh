@@ -60,7 +60,7 @@ struct ColumnPair {
   }
   [[nodiscard]] __device__ Points<Real, 2> get_two(int j) const { return {get(j), get(j + 1)}; }
   __device__ void set(int j, const Complex<Real>& z) const {
-    store_once(at(j), {z.re, is_single ? 0 : z.im});
+    is_single ? store_once(top + j * stride, z.re) : store_once(at(j), {z.re, z.im});
   }
   __device__ void set_two(int j, const Points<Real, 2>& z) const {
     set(j, z[0]);

@@ -29,14 +29,16 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>,
 struct Queue {
   cudaStream_t stream;
   int multiprocessors;
-  int shared_bytes;  // the most that a block may ask for
-  bool is_shared;    // with other simulations
+  int shared_bytes;   // the most that a block may ask for
+  bool has_company;   // of other simulations on the card
+  bool starts_early;  // whether a kernel may, while the one before it still runs
 
   void wait() const { check(cudaStreamSynchronize(stream), "while running kernels"); }
 
   // Those that a kernel should fill. With company, a few long blocks waste less than many short.
   [[nodiscard]] int own_multiprocessors() const {
-    return is_shared ? divide_up(multiprocessors, 8) : multiprocessors;
+    constexpr int typical_company = 8;
+    return has_company ? divide_up(multiprocessors, typical_company) : multiprocessors;
   }
 };
 

@@ -58,7 +58,7 @@ TEST(Repeatability, WithCompanyOnTheGpu) {
     for (const auto& [name, flow] : comparison_cases(precision)) {
       SCOPED_TRACE(name);
       std::unique_ptr<Device> shared = open_test_device();
-      shared->expect_company();
+      shared->expect_company(true);
       Trial alone(flow);
       Trial in_company(flow, std::move(shared));
       EXPECT_EQ(alone.to_step(4)->monitor(), in_company.to_step(4)->monitor());

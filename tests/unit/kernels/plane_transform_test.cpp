@@ -139,7 +139,8 @@ RealModesPlan plan_for(const Index& cells) {
 TEST(PlaneTasks, DoEachLineOnceAndAPlanesRowsBeforeItsColumns) {
   for (const Index& cells : std::vector<Index>{{64, 128, 1}, {384, 125, 70}, {509, 1024, 5}}) {
     const RealModesPlan plan = plan_for(cells);
-    const std::array groups{any_group<double>(plan, 0, 132), any_group<double>(plan, 1, 132)};
+    const std::array groups{any_group<double>(plan, 0, 132, 1 << 17),
+                            any_group<double>(plan, 1, 132, 1 << 17)};
     const PlaneTasks tasks(plan, groups, sizeof(double));
     std::map<unsigned, std::array<int, 2>> done;  // rows and columns, by plane
     for (unsigned block = 0; block < tasks.blocks(); ++block) {
@@ -153,6 +154,19 @@ TEST(PlaneTasks, DoEachLineOnceAndAPlanesRowsBeforeItsColumns) {
       EXPECT_EQ(done[plane], (std::array{cells[1], cells[0]}));
     }
     EXPECT_EQ(std::ssize(done), cells[2]);
+  }
+}
+
+TEST(LineGroups, FitTheOldestCardWhateverTheSlab) {
+  constexpr int shared_bytes = 64 << 10;
+  for (const int length : {126, 128, 250, 256, 509, 512, 2000}) {
+    for (const int planes : {1, 19, 20, 318, 319, 5000}) {
+      const RealModesPlan plan = plan_for({length, length, planes});
+      const std::array groups{any_group<double>(plan, 0, 40, shared_bytes),
+                              any_group<double>(plan, 1, 40, shared_bytes)};
+      EXPECT_LE(PlaneTasks(plan, groups, sizeof(double)).shared_bytes, shared_bytes)
+          << length << " " << planes;
+    }
   }
 }
 
