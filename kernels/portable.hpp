@@ -9,6 +9,7 @@
 
 // Axes are run-time arguments that become constants once a formula is inlined and unrolled.
 #define SQUALL_INLINE SQUALL_PORTABLE inline __attribute__((always_inline))
+#define SQUALL_INLINE_LAMBDA __attribute__((always_inline))
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SQUALL_UNROLL _Pragma("unroll")
@@ -16,4 +17,11 @@
 #define SQUALL_UNROLL
 #else
 #define SQUALL_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+// For a loop of a few turns on a GPU, which would only be slowed by working out their number.
+#ifdef __CUDA_ARCH__
+#define SQUALL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define SQUALL_NO_UNROLL
 #endif

@@ -19,8 +19,6 @@
 #define SQUALL_VECTORISED
 #endif
 
-#define SQUALL_INLINE_LAMBDA __attribute__((always_inline))
-
 // Before a loop in which no pass reads what another writes.
 #ifdef __clang__
 #define SQUALL_INDEPENDENT

@@ -13,13 +13,6 @@
 
 #include "kernels/gpu/real_modes.hpp"
 
-// For a loop of a few turns, which would only be slowed by working out their number.
-#ifdef __CUDA_ARCH__
-#define SQUALL_NO_UNROLL _Pragma("unroll 1")
-#else
-#define SQUALL_NO_UNROLL
-#endif
-
 namespace squall::gpu {
 
 using Radices = std::integer_sequence<int, 2, 3, 4, 5, 6, 7, 8, 9, 10>;
@@ -100,29 +93,26 @@ class AnyLinePair {
     const int n = shape_.length;
     if constexpr (Backward) {
       in_mirrors<true>([&](int k) { return lines.get(k); },
-                       [&](int k, const Complex<Real>& z) { points_[k] = z; });
+                       [&](int k, const Complex<Real>& z) { put(k, z); });
     } else {
       in_batches<batch>(
           n, [&](int i) { return cell(lines, i); },
-          [&](int i, const Complex<Real>& z) { points_[place_of(i)] = z; });
+          [&](int i, const Complex<Real>& z) { put(place_of(i), z); });
     }
+    SQUALL_NO_UNROLL
+    for (int i = n + thread_; i < shape_.points; i += threads_) points_[i] = {};
   }
 
-  // Of the Fourier transform. A convolution takes the chirp, the passes, the filter, and the passes
-  // in reverse.
-  [[nodiscard]] SQUALL_INLINE int first_step() const { return shape_.convolves() ? -1 : 0; }
-  [[nodiscard]] SQUALL_INLINE int end_step() const {
-    return shape_.convolves() ? 2 * shape_.passes + 1 : shape_.passes;
+  // Of the Fourier transform. A convolution turns about in its last pass, where it filters; then,
+  // transposed and in reverse, the passes bring the points back to their natural order.
+  [[nodiscard]] SQUALL_INLINE int steps() const {
+    return shape_.convolves() ? 2 * shape_.passes - 1 : shape_.passes;
   }
   SQUALL_INLINE void take_step(int step) const {
-    if (step >= 0 && step != shape_.passes) {
-      return pass(std::min(step, 2 * shape_.passes - step), step > shape_.passes);
-    }
-    const int filled = step < 0 ? shape_.length : shape_.points;
-    const int first_factor = step < 0 ? shape_.chirp_factors : shape_.filter_factors;
-    for (int i = thread_; i < shape_.points; i += threads_) {
-      points_[i] = i < filled ? points_[i] * line_.factors[first_factor + i] : Complex<Real>{};
-    }
+    const int last = shape_.passes - 1;
+    const Turn in_last = shape_.convolves() ? Turn::between : Turn::never;
+    const Turn in_others = step < last ? Turn::after : Turn::before;
+    pass(shape_.pass[std::min(step, 2 * last - step)], step == last ? in_last : in_others);
   }
 
   template <bool Backward, class Lines>
@@ -153,9 +143,12 @@ class AnyLinePair {
   [[nodiscard]] SQUALL_INLINE int place_of(int cell) const {
     return line_.closed ? makhoul_place(cell, shape_.length) : cell;
   }
+  [[nodiscard]] SQUALL_INLINE Complex<Real> chirped(int i, const Complex<Real>& z) const {
+    return shape_.convolves() ? z * line_.factors[shape_.chirp_factors + i] : z;
+  }
+  SQUALL_INLINE void put(int i, const Complex<Real>& z) const { points_[i] = chirped(i, z); }
   [[nodiscard]] SQUALL_INLINE Complex<Real> take(int k) const {
-    const Complex<Real> z = points_[line_.places[k]];
-    return shape_.convolves() ? z * line_.factors[shape_.chirp_factors + k] : z;
+    return chirped(k, points_[line_.places[k]]);
   }
 
   // Calls use(i, get(i)) for this thread's share of 0 to `end`, with a few loads under way at once.
@@ -193,11 +186,8 @@ class AnyLinePair {
         });
   }
 
-  // Transposed and in reverse, the passes take the points from their places to the natural order.
-  SQUALL_INLINE void pass(int number, bool transposed) const {
-    const AnyShape::Pass& shape = shape_.pass[number];
+  SQUALL_INLINE void pass(const AnyShape::Pass& shape, Turn turn) const {
     const unsigned stride = shape.stride;
-    const Turn turn = transposed ? Turn::before : Turn::after;
     with_length(Radices{}, shape.radix, [&](auto radix) {
       SQUALL_NO_UNROLL
       for (unsigned n = thread_; n * radix() < static_cast<unsigned>(shape_.points);
@@ -205,9 +195,10 @@ class AnyLinePair {
         const auto block = static_cast<unsigned>(std::uint64_t{n} * shape.inverse_stride >> 31U);
         const unsigned place = n - block * stride;
         const unsigned first = block * stride * radix() + place;
+        const unsigned factors =
+            turn == Turn::between ? shape_.filter_factors + first : shape.factors + place;
         butterfly<radix()>([&](int b) -> auto& { return points_[first + b * stride]; },
-                           [&](int b) { return line_.factors[shape.factors + place + b * stride]; },
-                           stride == 1 ? Turn::never : turn);
+                           [&](int b) { return line_.factors[factors + b * stride]; }, turn);
       }
     });
   }
@@ -245,7 +236,7 @@ Factors<Real> make_factors(const AnyShape& shape) {
       all.add(root_of_unity(j * j % (2 * shape.length), 2 * shape.length));
       filter[j] = filter[(shape.points - j) % shape.points] = all.back().conjugate();
     }
-    const AnyLine<double> line{shape, all.data()};
+    const AnyLine<double> line{AnyShape(shape.points), all.data()};  // whose passes are the same
     for (int n = 0; n < shape.passes; ++n) AnyLinePair(line, filter.data(), 0, 1).take_step(n);
   }
   Factors<Real> rounded;

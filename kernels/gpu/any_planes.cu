@@ -69,7 +69,7 @@ class AnyLengths {
     if (exists(pair)) along.template load<Backward>(lines);
     __syncthreads();
     const AnyLinePair<Real> across = share(pair_across(Axis), thread_across(Axis));
-    for (int step = across.first_step(); step < across.end_step(); ++step) {
+    for (int step = 0; step < across.steps(); ++step) {
       if (exists(pair_across(Axis))) across.take_step(step);
       __syncthreads();
     }

@@ -20,15 +20,17 @@ class FixedLengths {
                                                  const Seams<Real>& seams,
                                                  const PlaneTask& task) const {
     follow_previous_kernel();
-    with_length(RowLengths{}, planes.plan.cells[0],
-                [&](auto length) { rows_of<length(), Backward>(planes, seams, task); });
+    with_length(RowLengths{}, planes.plan.cells[0], [&](auto length) SQUALL_INLINE_LAMBDA {
+      rows_of<length(), Backward>(planes, seams, task);
+    });
   }
 
   template <bool Backward>
   __device__ __forceinline__ void transform_columns(const Planes<Real>& planes,
                                                     const PlaneTask& task) const {
-    with_length(ColumnLengths{}, planes.plan.cells[1],
-                [&](auto length) { columns_of<length(), Backward>(planes, task); });
+    with_length(ColumnLengths{}, planes.plan.cells[1], [&](auto length) SQUALL_INLINE_LAMBDA {
+      columns_of<length(), Backward>(planes, task);
+    });
   }
 
  private:

@@ -86,8 +86,9 @@ SQUALL_INLINE Points<Real, N> dft(const Points<Real, N>& x) {
   }
 }
 
-// When the points of a butterfly are multiplied by their factors.
-enum class Turn : std::uint8_t { never, before, after };
+// When the points of a butterfly are multiplied by their factors. Between two transforms, all of
+// them are; else the first factor is 1.
+enum class Turn : std::uint8_t { never, before, after, between };
 
 // One butterfly of a pass, in place. Its points are point(0), point(1) and so on.
 template <int Radix, class Point, class Factor>
@@ -101,7 +102,13 @@ SQUALL_INLINE void butterfly(const Point& point, const Factor& factor, Turn turn
   SQUALL_UNROLL
   for (int b = 0; b < Radix; ++b) values[b] = point(b);
   turn_if(Turn::before);
-  values = dft<Radix>(values);
+  SQUALL_NO_UNROLL
+  for (bool again = turn == Turn::between;; again = false) {
+    values = dft<Radix>(values);
+    if (!again) break;
+    SQUALL_UNROLL
+    for (int b = 0; b < Radix; ++b) values[b] = values[b] * factor(b);
+  }
   turn_if(Turn::after);
   SQUALL_UNROLL
   for (int b = 0; b < Radix; ++b) point(b) = values[b];

@@ -55,7 +55,7 @@ Line at_any_length(Line line, bool closed) {
   Line points(shape.points, {NAN, NAN});
   const auto own = [&](int thread) { return AnyLinePair(plan, points.data(), thread, threads); };
   for (int n = 0; n < threads; ++n) own(n).template load<Backward>(LinesInMemory{&line});
-  for (int step = own(0).first_step(); step < own(0).end_step(); ++step) {
+  for (int step = 0; step < own(0).steps(); ++step) {
     for (int n = 0; n < threads; ++n) own(n).take_step(step);
   }
   for (int n = 0; n < threads; ++n) own(n).template store<Backward>(LinesInMemory{&line});
