@@ -47,7 +47,6 @@ struct FlowSurvey {
   Components<Real> projected;
   Pace<Real> pace;
   const Real* eddy_viscosity;  // with ghosts; optional
-  bool keeps_projected;        // or a device need not write it
 
   [[nodiscard]] Region region() const { return grid.layout.interior(); }
   [[nodiscard]] Project<Real> projection() const {

@@ -1,6 +1,5 @@
 #include "solver/monitor.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "solver/failure.hpp"
@@ -39,20 +38,15 @@ std::vector<double> Monitor<Real>::row(const Clock& clock) {
 template <class Real>
 void Monitor<Real>::read_flow(Readings& readings) {
   const Grid<Real>& grid = domain_.grid;
-  const Region walls = beside_walls(grid, domain_.drives.walls);
-  const bool has_walls =
-      std::ranges::any_of(walls.boxes, [](const Box& box) { return volume(box.extent()) > 0; });
-  const bool reads_velocity =
-      has_walls || !probes_.empty() || domain_.bodies.any() || domain_.bulk.any();
-  readings.flow = observer_.flow(reads_velocity);
-  const auto velocity = reads_velocity ? observer_.velocity() : Components<const Real>{};
+  readings.flow = observer_.flow();
+  const Components<const Real> velocity = observer_.velocity();
   if (!std::isfinite(readings.flow.rate.value())) {
     throw_if_diverged(flow_, grid.label_shift, {Failure::Cause::velocity, readings.flow.rate},
                       readings.clock);
   }
-  readings.walls =
-      observer_.survey(WallSurvey<Real>{grid, velocity, walls, domain_.bodies.mask(),
-                                        domain_.drives.viscosity, observer_.eddy_viscosity()});
+  readings.walls = observer_.survey(WallSurvey<Real>{
+      grid, velocity, beside_walls(grid, domain_.drives.walls), domain_.bodies.mask(),
+      domain_.drives.viscosity, observer_.eddy_viscosity()});
   if (!probes_.empty()) {
     for (int axis = 0; axis < flow_.mesh.dimensions; ++axis) {
       readings.probed_velocity[axis] =

@@ -42,12 +42,12 @@ void Observer<Real>::forget(const Clock& clock) {
 }
 
 template <class Real>
-const FlowTally& Observer<Real>::flow(bool keeps_velocity) {
+const FlowTally& Observer<Real>::flow() {
   if (tally_) return *tally_;
-  if (keeps_velocity) held_ = std::max(held_, Held::velocity);
+  held_ = std::max(held_, Held::velocity);
   return tally_.emplace(survey(FlowSurvey<Real>{
       domain_.grid, read_only(domain_.velocity[0]), domain_.potential, domain_.control,
-      domain_.velocity[1], domain_.drives.physics.pace, eddy_viscosity(), keeps_velocity}));
+      domain_.velocity[1], domain_.drives.physics.pace, eddy_viscosity()}));
 }
 
 template <class Real>

@@ -27,8 +27,8 @@ class Observer {
     return domain_.courier.ranks().merged(domain_.backend->survey(chosen));
   }
 
-  // It can keep the velocity that it finds on the way, for less than velocity() would cost later.
-  const FlowTally& flow(bool keeps_velocity);
+  // It finds the velocity on the way, which is then had for nothing.
+  const FlowTally& flow();
   // Projected, with ghosts. Like the pressure, it lasts until max_change() or the next step.
   Components<const Real> velocity();
   // With ghosts; null if the case has none.

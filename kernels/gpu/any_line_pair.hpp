@@ -81,7 +81,7 @@ struct AnyLine {
 
 // One thread's share of the points of a pair of lines. All its `threads` must finish each step
 // before any starts the next. Lines has get(i) and set(i, z); rows of a divergence, seams too.
-template <class Real>
+template <class Real, bool MayConvolve = true>
 class AnyLinePair {
  public:
   SQUALL_INLINE AnyLinePair(const AnyLine<Real>& line, Complex<Real>* points, int thread,
@@ -99,6 +99,7 @@ class AnyLinePair {
           n, [&](int i) { return cell(lines, i); },
           [&](int i, const Complex<Real>& z) { put(place_of(i), z); });
     }
+    if (!convolves()) return;
     SQUALL_NO_UNROLL
     for (int i = n + thread_; i < shape_.points; i += threads_) points_[i] = {};
   }
@@ -106,12 +107,12 @@ class AnyLinePair {
   // Of the Fourier transform. A convolution turns about in its last pass, where it filters; then,
   // transposed and in reverse, the passes bring the points back to their natural order.
   [[nodiscard]] SQUALL_INLINE int steps() const {
-    return shape_.convolves() ? 2 * shape_.passes - 1 : shape_.passes;
+    return convolves() ? 2 * shape_.passes - 1 : shape_.passes;
   }
   SQUALL_INLINE void take_step(int step) const {
     const int last = shape_.passes - 1;
-    const Turn in_last = shape_.convolves() ? Turn::between : Turn::never;
-    const Turn in_others = step < last ? Turn::after : Turn::before;
+    const Turn in_last = convolves() ? Turn::between : Turn::never;
+    const Turn in_others = convolves() && step > last ? Turn::before : Turn::after;
     pass(shape_.pass[std::min(step, 2 * last - step)], step == last ? in_last : in_others);
   }
 
@@ -131,6 +132,8 @@ class AnyLinePair {
  private:
   static constexpr int batch = 5;
 
+  [[nodiscard]] SQUALL_INLINE bool convolves() const { return MayConvolve && shape_.convolves(); }
+
   template <class Lines>
   static SQUALL_INLINE Complex<Real> cell(const Lines& lines, int i) {
     Complex<Real> z = lines.get(i);
@@ -144,7 +147,7 @@ class AnyLinePair {
     return line_.closed ? makhoul_place(cell, shape_.length) : cell;
   }
   [[nodiscard]] SQUALL_INLINE Complex<Real> chirped(int i, const Complex<Real>& z) const {
-    return shape_.convolves() ? z * line_.factors[shape_.chirp_factors + i] : z;
+    return convolves() ? z * line_.factors[shape_.chirp_factors + i] : z;
   }
   SQUALL_INLINE void put(int i, const Complex<Real>& z) const { points_[i] = chirped(i, z); }
   [[nodiscard]] SQUALL_INLINE Complex<Real> take(int k) const {

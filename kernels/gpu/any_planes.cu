@@ -5,7 +5,8 @@
 namespace squall::gpu {
 namespace {
 
-template <class Real>
+// Most meshes need no convolution, whose branches and registers would slow them.
+template <class Real, bool MayConvolve>
 class AnyLengths {
  public:
   AnyLengths(Storage& storage, const RealModesPlan& plan, const std::array<LineGroup, 2>& groups)
@@ -58,17 +59,17 @@ class AnyLengths {
   __device__ void transform(const Planes<Real>& planes, const PlaneTask& task, int pair, int thread,
                             const Lines& lines) const {
     const auto share = [&](int of_pair, int of_thread) {
-      return AnyLinePair<Real>(lines_[Axis], planes.shared() + of_pair * groups_[Axis].pitch,
-                               of_thread, threads(Axis));
+      return AnyLinePair<Real, MayConvolve>(
+          lines_[Axis], planes.shared() + of_pair * groups_[Axis].pitch, of_thread, threads(Axis));
     };
     const auto exists = [&](int of_pair) {
       return first_line(task, Axis, of_pair) < planes.plan.lines(Axis);
     };
     prefetch_tables(lines_[Axis]);
-    const AnyLinePair<Real> along = share(pair, thread);
+    const auto along = share(pair, thread);
     if (exists(pair)) along.template load<Backward>(lines);
     __syncthreads();
-    const AnyLinePair<Real> across = share(pair_across(Axis), thread_across(Axis));
+    const auto across = share(pair_across(Axis), thread_across(Axis));
     for (int step = 0; step < across.steps(); ++step) {
       if (exists(pair_across(Axis))) across.take_step(step);
       __syncthreads();
@@ -94,9 +95,13 @@ SeamedTransform<Real> plan_any_lengths(Storage& storage, const RealModesPlan& pl
   const Queue queue = queue_of(storage.device());
   if (!suits_any_lengths(plan, queue.multiprocessors)) return {};
   std::array<LineGroup, 2> groups;
-  for (int d = 0; d < plan.axes(); ++d)
+  bool convolves = false;
+  for (int d = 0; d < plan.axes(); ++d) {
     groups[d] = any_group<Real>(plan, d, queue.own_multiprocessors(), queue.shared_bytes);
-  return plan_planes<Real, AnyLengths<Real>>(storage, plan, groups);
+    convolves = convolves || AnyShape(plan.cells[d]).convolves();
+  }
+  return convolves ? plan_planes<Real, AnyLengths<Real, true>>(storage, plan, groups)
+                   : plan_planes<Real, AnyLengths<Real, false>>(storage, plan, groups);
 }
 
 template SeamedTransform<float> plan_any_lengths(Storage&, const RealModesPlan&);

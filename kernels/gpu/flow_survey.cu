@@ -18,7 +18,6 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
   TileColumn<Real, FlowSurvey<Real>, EvenPlanes, Shape>(survey, marches, survey.eddy_viscosity)
       .each_cell([&](const auto& u, const Spacings<Real>& spacing, const Index& cell) {
         survey.template add<Shape::beside == Beside::eddy_viscosity>(u, spacing, cell, mine);
-        if (!survey.keeps_projected) return;
         SQUALL_UNROLL
         for (int c = 0; c < 3; c += Shape::component_step) {
           store_once(survey.projected[c] + survey.grid.offset(cell), u(c, here()));

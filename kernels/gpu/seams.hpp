@@ -59,14 +59,13 @@ struct Seams {
     return (d == slab_axis ? i % extent : i & (extent - 1)) == 0;
   }
 
-  // Whether the cells at i along axis d lack their upper face.
-  [[nodiscard]] SQUALL_INLINE bool lacks(int d, int i) const {
-    if (next[d] == nullptr) return false;
-    return i + 1 == layout.cells[d] ? !steps[d].last_is_shut : starts_march(d, i + 1);
-  }
-  [[nodiscard]] SQUALL_INLINE const Real* upper_face(int d, const Index& cell) const {
-    return next[d] + (layout.strides(cell) +
-                      (cell[d] + 1 == layout.cells[d] ? steps[d].last : steps[d].inner));
+  // The upper face that a cell lacks along axis d, or null.
+  [[nodiscard]] SQUALL_INLINE const Real* missing_face(int d, const Index& cell) const {
+    if (next[d] == nullptr) return nullptr;
+    const bool is_last = cell[d] + 1 == layout.cells[d];
+    const bool lacks = is_last ? !steps[d].last_is_shut : starts_march(d, cell[d] + 1);
+    return lacks ? next[d] + (layout.strides(cell) + (is_last ? steps[d].last : steps[d].inner))
+                 : nullptr;
   }
 };
 
@@ -96,9 +95,10 @@ struct CloseSeams {
     Real sum = divergence[order(cell)];
     SQUALL_UNROLL
     for (int d = 2; d >= 0; --d) {
-      const bool lacks = seams.lacks(d, cell[d]);
-      if (lacks ? d < across : d == across) return;
-      if (lacks) add_outflow<Real>(sum, 0, *seams.upper_face(d, cell), seams.inv_width[d][cell[d]]);
+      const Real* face = seams.missing_face(d, cell);
+      if (face == nullptr ? d == across : d < across) return;
+      if (face == nullptr) continue;
+      add_outflow<Real>(sum, 0, *face, seams.inv_width[d][cell[d]]);
     }
     divergence[order(cell)] = sum;
   }
@@ -109,58 +109,60 @@ template <class Real>
 class RowSeams {
  public:
   SQUALL_INLINE RowSeams(const Seams<Real>& all, const std::array<Index, 2>& starts, int length)
-      : all_(all), starts_(starts), length_(length) {
+      : all_(all), length_(length) {
+    if (!any()) return;
     SQUALL_UNROLL
-    for (int n = 2; n < 6; ++n) lacking_ |= all.lacks(n / 2, starts[n % 2][n / 2]) ? 1U << n : 0;
+    for (int r = 0; r < 2; ++r) {
+      faces_[0][r] = all.next[0] + all.layout.strides(starts[r]);
+      SQUALL_UNROLL
+      for (int d = 1; d < 3; ++d) faces_[d][r] = all.missing_face(d, starts[r]);
+      if (faces_[2][r] != nullptr) slab_inv_width_[r] = all.inv_width[2][starts[r][2]];
+    }
   }
 
   // What it will read near cell i. Cells 16 apart find it all.
   SQUALL_INLINE void prefetch_near(int i) const {
-    if (!any()) return;
     SQUALL_UNROLL
     for (int n = 0; n < 6; ++n) {
-      if (n < 2 ? all_.starts_march(0, i) : lacks(n)) prefetch(faces(n) + i);
+      const Real* faces = faces_[n / 2][n % 2];
+      if (faces != nullptr && (n >= 2 || all_.starts_march(0, i))) prefetch(faces + i);
     }
   }
 
   // each_cell(amend) must call amend(i, z) for some cells i, with the two rows' values as z. If
-  // they are few, it is quicker not to skip the sides that lack nothing, as all loads then
+  // they are few, it is quicker not to skip the seams that these rows lack, as all loads then
   // overlap.
   template <bool Skips, class EachCell>
   SQUALL_INLINE void close(const EachCell& each_cell) const {
     if (!any()) return;
     SQUALL_UNROLL
     for (int n = 5; n >= 2; --n) {
-      if (Skips && !lacks(n)) continue;
-      const Real inv_width =
-          n / 2 == 2 ? all_.inv_width[2][starts_[n % 2][2]] : all_.even_inv_width[1];
+      const int d = n / 2;
+      const int r = n % 2;
+      const Real* faces = faces_[d][r];
+      if (Skips && faces == nullptr) continue;
+      const Real inv_width = d == 2 ? slab_inv_width_[r] : all_.even_inv_width[1];
       each_cell([&](int i, Complex<Real>& z) {
-        add_outflow<Real>(n % 2 == 0 ? z.re : z.im, 0, lacks(n) ? faces(n)[i] : 0, inv_width);
+        add_outflow<Real>(r == 0 ? z.re : z.im, 0, faces == nullptr ? 0 : faces[i], inv_width);
       });
     }
     each_cell([&](int i, Complex<Real>& z) {
       // The first face stands for the last: it is the same one, or as shut.
       const int face = i + 1 == length_ ? 0 : i + 1;
       const bool wanted = all_.starts_march(0, face);
-      add_outflow<Real>(z.re, 0, wanted ? faces(0)[face] : 0, all_.even_inv_width[0]);
-      add_outflow<Real>(z.im, 0, wanted ? faces(1)[face] : 0, all_.even_inv_width[0]);
+      add_outflow<Real>(z.re, 0, wanted ? faces_[0][0][face] : 0, all_.even_inv_width[0]);
+      add_outflow<Real>(z.im, 0, wanted ? faces_[0][1][face] : 0, all_.even_inv_width[0]);
     });
   }
 
  private:
   [[nodiscard]] SQUALL_INLINE bool any() const { return all_.next[0] != nullptr; }
 
-  // Side n is that of row n % 2 across axis n / 2. These are found anew, as registers are short.
-  [[nodiscard]] SQUALL_INLINE bool lacks(int n) const { return (lacking_ >> n & 1U) != 0; }
-  [[nodiscard]] SQUALL_INLINE const Real* faces(int n) const {
-    const Index& start = starts_[n % 2];
-    return n < 2 ? all_.next[0] + all_.layout.strides(start) : all_.upper_face(n / 2, start);
-  }
-
   const Seams<Real>& all_;
-  std::array<Index, 2> starts_;
   int length_;
-  unsigned lacking_ = 0;
+  std::array<Real, 2> slab_inv_width_{};
+  // By axis and row: the face beyond its first cell, or null if it lacks none along that axis.
+  std::array<std::array<const Real*, 2>, 3> faces_{};
 };
 
 }  // namespace squall::gpu

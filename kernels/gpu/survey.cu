@@ -46,7 +46,7 @@ std::span<const typename Chosen::Tally> tally_blocks(const Queue& queue, const C
 template <class Real>
 std::span<const FlowTally> tally_blocks(const Queue& queue, const FlowSurvey<Real>& survey,
                                         void* memory) {
-  if (survey.keeps_projected) launch(queue, survey.grid.layout.halo(), survey.projection());
+  launch(queue, survey.grid.layout.halo(), survey.projection());
   return survey_flow(queue, survey, static_cast<FlowTally*>(memory));
 }
 

@@ -44,7 +44,7 @@ void Averager<Real>::sample() {
   const double now = simulation_.time();
   if (before.samples > 0 && now <= before.to) return;
   // In this order, each finds on its way what the next would have to find anew.
-  observer_.flow(true);
+  observer_.flow();
   observer_.pressure();
   columns_.add(simulation_.monitor(), before.to, now);
 
