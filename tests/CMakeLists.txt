@@ -37,6 +37,7 @@ squall_test(kernel_tests LABEL unit LINK squall_options SOURCES
   unit/kernels/gpu_layout_test.cpp
   unit/kernels/plane_transform_test.cpp
 )
+squall_test(blas_tests LABEL unit LINK squall_kernels SOURCES unit/kernels/serial_blas_test.cpp)
 squall_test(sweep_tests LABEL unit LINK squall_sweep SOURCES unit/sweep/cases_test.cpp)
 squall_test(output_tests LABEL unit LINK squall_output SOURCES unit/output/large_file_test.cpp)
 squall_test(property_tests LABEL properties LINK squall_validation SOURCES

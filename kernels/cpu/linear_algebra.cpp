@@ -4,18 +4,22 @@
 #include <lapacke.h>
 #include <omp.h>
 
-#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 namespace squall::cpu {
 
-// OpenBLAS built on pthreads heeds the first call, and built on OpenMP the second.
-void keep_blas_on_this_thread() {
+std::unique_lock<std::mutex> claim_blas() {
+  // OpenBLAS built on pthreads heeds the first call, and built on OpenMP the second.
   static std::once_flag once;
   std::call_once(once, openblas_set_num_threads, 1);
   omp_set_num_threads(1);
+  // Built without threads, OpenBLAS may give two callers the same work space. The build option
+  // USE_LOCKING prevents that, but the library does not reliably tell whether it was set.
+  static const bool is_thread_safe = openblas_get_parallel() != OPENBLAS_SEQUENTIAL;
+  static std::mutex turn;
+  return is_thread_safe ? std::unique_lock<std::mutex>() : std::unique_lock(turn);
 }
 
 Eigensystem ring_eigensystem(std::vector<double> diagonal, std::vector<double> link) {
@@ -33,7 +37,7 @@ Eigensystem ring_eigensystem(std::vector<double> diagonal, std::vector<double> l
   lapack_int status = 0;
 #pragma omp parallel num_threads(1)
   {
-    keep_blas_on_this_thread();
+    const auto claim = claim_blas();
     status = tridiagonal ? LAPACKE_dstevd(LAPACK_COL_MAJOR, 'V', order, diagonal.data(),
                                           link.data(), matrix.data(), order)
                          : LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', order, matrix.data(), order,

@@ -1,12 +1,15 @@
 // LAPACK and BLAS on the host, kept serial: threaded, they round differently for each thread count.
 #pragma once
 
+#include <mutex>
 #include <vector>
 
 namespace squall::cpu {
 
-// Call inside a parallel region, which its effect on OpenMP does not outlast.
-void keep_blas_on_this_thread();
+// Hold the result during each call to BLAS or LAPACK. The call then stays on this thread, and waits
+// for its turn if the library is not thread-safe. Claim it inside a parallel region, which its
+// effect on OpenMP does not outlast.
+[[nodiscard]] std::unique_lock<std::mutex> claim_blas();
 
 struct Eigensystem {
   std::vector<double> values;   // ascending
