@@ -1,3 +1,4 @@
+add_subdirectory(text)
 add_subdirectory(geometry)
 add_subdirectory(input)
 add_subdirectory(output)

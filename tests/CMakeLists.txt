@@ -23,6 +23,7 @@ squall_test(input_tests LABEL unit LINK squall_input SOURCES
   unit/input/mesh_spacing_test.cpp
   unit/input/overrides_test.cpp
   unit/input/scalar_and_probe_test.cpp
+  unit/text/table_test.cpp
 )
 squall_test(geometry_tests LABEL unit LINK squall_input SOURCES
   unit/geometry/blockage_test.cpp

@@ -35,7 +35,7 @@ class SweepCommand : public Command {
     const CaseSource source = find_case(run_.case_name);
     const SweepRequest request{source,
                                run_.overrides,
-                               variants(),
+                               variants(source),
                                task_share(task_),
                                SweepFolder(run_.folder_for(source.name)),
                                run_.request(budget)};
@@ -47,11 +47,11 @@ class SweepCommand : public Command {
   }
 
  private:
-  [[nodiscard]] std::vector<Variant> variants() const {
+  [[nodiscard]] std::vector<Variant> variants(const CaseSource& source) const {
     if (lists_.empty() == table_.empty()) {
       throw InputError("a sweep takes either --vary KEY=A,B,C or --table RUNS.csv");
     }
-    return table_.empty() ? product_of(lists_) : read_case_table(table_);
+    return table_.empty() ? product_of(lists_) : read_case_table(table_, source);
   }
 
   [[nodiscard]] int workers() const {

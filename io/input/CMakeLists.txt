@@ -3,10 +3,6 @@ find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedCases.cmake)
 
-# Every reader of text uses this.
-add_library(squall_text STATIC text.cpp)
-target_link_libraries(squall_text PUBLIC squall_options PRIVATE fmt::fmt)
-
 add_library(squall_input STATIC
   builtin_cases.cpp
   case_file.cpp

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "io/sweep/csv.hpp"
+#include "io/text/csv.hpp"
 
 namespace squall::report {
 namespace {

@@ -9,7 +9,7 @@
 #include "io/input/text.hpp"
 #include "io/output/field_file.hpp"
 #include "io/report/chart.hpp"
-#include "io/sweep/csv.hpp"
+#include "io/text/csv.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall::report {

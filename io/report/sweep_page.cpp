@@ -8,7 +8,7 @@
 #include "io/report/curves.hpp"
 #include "io/report/field_figures.hpp"
 #include "io/report/pages.hpp"
-#include "io/sweep/csv.hpp"
+#include "io/text/csv.hpp"
 
 namespace squall::report {
 namespace {

@@ -4,7 +4,6 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(squall_sweep STATIC
   case_table.cpp
-  csv.cpp
   number_style.cpp
   sweep_folder.cpp
   variant.cpp

@@ -1,102 +1,83 @@
 #include "io/sweep/case_table.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
-#include <optional>
 
 #include "io/input/sections/sections.hpp"
 #include "io/input/text.hpp"
-#include "io/sweep/csv.hpp"
+#include "io/input/toml_reader.hpp"
 #include "io/sweep/number_style.hpp"
-#include "solver/errors.hpp"
+#include "io/text/table.hpp"
 
 namespace squall {
 namespace {
 
-using input::excerpt;
+using namespace input;
 
 constexpr std::size_t max_table_bytes = std::size_t{16} << 20;
 
-bool is_key(std::string_view cell) {
-  if (cell == "title") return true;
-  const auto is_part = [](char c) { return input::continues_name(c) || c == '.' || c == '-'; };
-  const auto opens_it = [&](const input::Section& section) {
-    return cell.starts_with(std::string(section.name) + '.');
-  };
-  return std::ranges::all_of(cell, is_part) && std::ranges::any_of(input::sections, opens_it);
+bool is_name(std::string_view text) {
+  return std::ranges::all_of(text,
+                             [](char c) { return continues_name(c) || c == '.' || c == '-'; });
 }
 
-bool is_note(std::string_view text) {
-  return text.starts_with('#') && !input::is_spreadsheet_error(text);
+bool is_section(std::string_view name) {
+  return std::ranges::count(sections, name, &Section::name) > 0;
 }
 
-// To pass over such a column would also pass over a key that lacks its section, such as Re.
-void refuse_stray_headings(const CsvReader& header, const std::string& source) {
-  for (const std::string& heading : header.cells()) {
-    const auto is_it = [&](const input::Section& section) { return heading == section.name; };
-    if (heading.empty() || is_note(heading) || heading.find('.') != std::string::npos) continue;
-    if (is_key(heading) || std::ranges::any_of(input::sections, is_it)) continue;
-    throw InputError(
-        fmt::format("{}:{}: the heading '{}' is no full key, such as parameters.Re; put # before "
-                    "it if the column holds notes",
-                    source, header.line(), excerpt(heading)));
-  }
+bool is_full_key(std::string_view cell) {
+  const std::size_t dot = cell.find('.');
+  return cell == "title" || (dot < cell.size() && is_name(cell) && is_section(cell.substr(0, dot)));
 }
 
-struct Header {
-  CsvReader reader;  // at the header's row
-  char separator = 0;
-  std::ptrdiff_t keys = 0;
-};
+// NumPy's "# nu" over values, where nu is no key, must not pass for notes such as "# run" over
+// 1, 2.
+void refuse_doubtful_notes(const Table& table, const Names& parameters) {
+  const std::string& heading = table.header.cells.front();
+  const std::string& cell = table.rows.front().cells.front();
+  if (!heading.starts_with("# ") || !is_name(heading.substr(2)) || !table_number(cell)) return;
+  if (std::ranges::all_of(cell, is_digit) && !nearest_name(heading.substr(2), parameters)) return;
+  table.fail(table.header.line, heading,
+             fmt::format("could be a mistaken key or head notes; write a full key, a parameter of "
+                         "the case, or '# notes on {}'",
+                         excerpt(heading.substr(2))));
+}
 
-// The header is the first row with a key in it, and the separator is the one that shows most keys
-// there. A single column shows none; a comma in its cells is then part of the value.
-Header find_header(std::string_view text, const std::string& source) {
-  std::optional<Header> best;
-  for (const char separator : {'\t', ';', ',', '|'}) {
-    Header header{CsvReader(text, separator), separator};
-    while (header.keys == 0 && header.reader.next()) {
-      header.keys = std::ranges::count_if(header.reader.cells(), is_key);
+// The full key of each column, or "#" where it holds notes or an index.
+std::vector<std::string> keys_of(const Table& table, const Names& parameters) {
+  std::vector<std::string> keys = table.header.cells;
+  std::fill_n(keys.begin(), table.index_columns, "#");
+  for (std::string& key : keys) {
+    const bool has_dot = key.find('.') != std::string::npos;
+    if (key.empty() || is_note(key) || has_dot || is_full_key(key) || is_section(key)) continue;
+    if (std::ranges::count(parameters, key) == 0) {
+      table.fail(table.header.line, key,
+                 "is neither a full key, such as time.cfl, nor a parameter of the case; put # "
+                 "before it if the column holds notes");
     }
-    const auto rank = [](const Header& one) { return std::pair(-one.reader.line(), one.keys); };
-    if (header.keys > 0 && (!best || rank(header) > rank(*best))) best = header;
+    key.insert(0, "parameters.");
   }
-  if (best) return *best;
-  throw InputError(
-      source +
-      " has no header: a row of full keys, such as parameters.Re or mesh.x.cells, "
-      "in the letter case of the case file, with commas, semicolons or tabs between them");
+  return keys;
 }
 
-// Up to the last that is not empty: a spreadsheet may pad each row with thousands.
-std::vector<std::string> filled_cells(const CsvReader& reader) {
-  const std::vector<std::string>& cells = reader.cells();
-  return {cells.begin(),
-          std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string::empty)).base()};
-}
-
-Variant variant_of(const std::vector<std::string>& cells, const std::vector<std::string>& keys,
-                   std::string place) {
-  Variant variant{{}, std::move(place)};
-  for (std::size_t n = 0; n < std::max(cells.size(), keys.size()); ++n) {
+Variant variant_of(const Table& table, const Table::Row& row, std::span<const std::string> keys) {
+  Variant variant{{}, fmt::format("{}:{}", table.source, row.line)};
+  for (std::size_t n = 0; n < std::max(row.cells.size(), keys.size()); ++n) {
     const std::string_view key = n < keys.size() ? keys[n] : std::string_view();
-    const std::string_view cell = n < cells.size() ? cells[n] : std::string_view();
+    const std::string_view cell = n < row.cells.size() ? row.cells[n] : std::string_view();
     if (is_note(key) || (key.empty() && cell.empty())) continue;
     if (key.empty()) {
-      throw InputError(
-          fmt::format("{}: '{}' is in column {}, which has no key above it; a value with the "
-                      "separator in it, such as a decimal comma, needs quotes",
-                      variant.place, excerpt(cell), n + 1));
+      table.fail(row.line, cell,
+                 fmt::format("is in column {}, which has no key above it; a value with the "
+                             "separator in it, such as a decimal comma, needs quotes",
+                             n + 1));
     }
     if (cell.empty()) {
-      throw InputError(fmt::format("{}: '{}' has no value for {}; fill in every cell of a case",
-                                   variant.place, excerpt(fmt::to_string(fmt::join(cells, " "))),
-                                   excerpt(key)));
+      table.fail(row,
+                 fmt::format("has no value for {}; fill in every cell of a case", excerpt(key)));
     }
-    if (input::is_spreadsheet_error(cell) && key != "title") {
+    if (is_spreadsheet_error(cell) && key != "title") {
       throw InputError(fmt::format("{}: {} is {}, an error of the spreadsheet; mend its formula",
                                    variant.place, excerpt(key), excerpt(cell)));
     }
@@ -107,29 +88,41 @@ Variant variant_of(const std::vector<std::string>& cells, const std::vector<std:
 
 }  // namespace
 
-std::vector<Variant> parse_case_table(std::string_view text, const std::string& source) {
-  Header header = find_header(text, source);
-  CsvReader& reader = header.reader;
-  const std::vector<std::string> keys = filled_cells(reader);
-  refuse_stray_headings(reader, source);
-  const bool begins_with_text = keys.front() == "title" || is_note(keys.front());
+std::vector<Variant> parse_case_table(std::string_view text, const std::string& source,
+                                      const Names& parameters) {
+  const auto is_key = [&](std::string_view cell) {
+    return is_full_key(cell) || std::ranges::count(parameters, cell) > 0;
+  };
+  Table table = parse_keyed_table(text, source, max_sweep_cases + 1, is_key, "title");
+  if (table.header.cells.empty()) {
+    throw InputError(source +
+                     " has no header: a row of full keys, such as mesh.x.cells, or of the case's "
+                     "parameters, in the letter case of the case file");
+  }
+  const std::vector<std::string> keys = keys_of(table, parameters);
+  // Bare names may be only labels above the full keys.
+  if (!table.rows.empty() && table.rows.front().cells == keys) table.rows.erase(table.rows.begin());
+  if (table.rows.empty()) throw InputError(source + " has no cases below its header");
+  refuse_doubtful_notes(table, parameters);
   std::vector<Variant> variants;
   std::size_t bytes = 0;
-  while (reader.next()) {
-    const std::vector<std::string> cells = filled_cells(reader);
-    if (cells == keys || (!begins_with_text && is_note(cells.front()))) continue;
-    variants.push_back(variant_of(cells, keys, fmt::format("{}:{}", source, reader.line())));
+  for (const Table::Row& row : table.rows) {
+    variants.push_back(variant_of(table, row, keys));
     for (const auto& [key, value] : variants.back().values) bytes += key.size() + value.size();
     refuse_large_sweep(source, variants.size(), variants.back().values.size(), bytes);
   }
-  if (variants.empty()) throw InputError(source + " has no cases below its header");
-  use_decimal_points(variants, header.separator == ';');
+  use_decimal_points(variants, table.rows.front().separator == ';');
   refuse_repeats(variants);
   return variants;
 }
 
-std::vector<Variant> read_case_table(const std::filesystem::path& path) {
-  return parse_case_table(input::read_text_file(path, max_table_bytes), path.string());
+std::vector<Variant> read_case_table(const std::filesystem::path& path, const CaseSource& base) {
+  Setting root = parse_toml(base.text, base.label);
+  Names parameters;
+  for (const Setting* entry : root.with_default("parameters", {}).entries()) {
+    parameters.push_back(entry->name);
+  }
+  return parse_case_table(read_text_file(path, max_table_bytes), path.string(), parameters);
 }
 
 }  // namespace squall

@@ -6,12 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "io/input/case_file.hpp"
+#include "io/input/suggestion.hpp"
 #include "io/sweep/variant.hpp"
 
 namespace squall {
 
-// Both throw InputError with the line. `source` names the text in messages.
-std::vector<Variant> read_case_table(const std::filesystem::path& path);
-std::vector<Variant> parse_case_table(std::string_view text, const std::string& source);
+// Both throw InputError with the line. A parameter of the case may head a column by its bare name.
+std::vector<Variant> read_case_table(const std::filesystem::path& path, const CaseSource& base);
+std::vector<Variant> parse_case_table(std::string_view text, const std::string& source,
+                                      const input::Names& parameters);
 
 }  // namespace squall

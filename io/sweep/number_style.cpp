@@ -6,7 +6,7 @@
 #include <set>
 
 #include "io/input/text.hpp"
-#include "io/sweep/csv.hpp"
+#include "io/text/table.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -20,7 +20,7 @@ std::string with_point(std::string cell) {
 // The '.' or ',' of a number that has one; otherwise 0.
 char mark_of(const std::string& cell) {
   const std::size_t at = cell.find_first_of(".,");
-  const bool is_number = to_number(input::trim(with_point(cell), "+")).has_value();
+  const bool is_number = table_number(with_point(cell)).has_value();
   return is_number && at != std::string::npos ? cell[at] : '\0';
 }
 
@@ -69,6 +69,10 @@ void use_decimal_points(std::span<Variant> variants, bool has_semicolons) {
           fmt::format("{}: '{}' looks like a date or an accountant's negative; format the cell as "
                       "a plain number",
                       variant.place, input::excerpt(cell)));
+    }
+    if (const auto number = table_number(cell); number && cell.find_first_of("Dd") < cell.size()) {
+      cell = fmt::format("{}", *number);  // TOML knows no Fortran exponent
+      return;
     }
     const char mark = mark_of(cell);
     if (mark == 0) return;

@@ -1,4 +1,4 @@
-// Numbers as a spreadsheet writes them in its own language.
+// Numbers as a spreadsheet writes them in its own language, or as Fortran does.
 #pragma once
 
 #include <span>

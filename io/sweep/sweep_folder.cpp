@@ -11,7 +11,7 @@
 #include "io/output/field_file.hpp"
 #include "io/output/files.hpp"
 #include "io/output/run_folder.hpp"
-#include "io/sweep/csv.hpp"
+#include "io/text/csv.hpp"
 
 namespace squall {
 

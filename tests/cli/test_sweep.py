@@ -5,6 +5,7 @@ import os
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import (
     ENDLESS,
@@ -76,6 +77,14 @@ def test_a_spreadsheet_gives_the_cases(squall, folder):
     (squall.folder / "runs.csv").write_bytes(text.encode())
     sweep(squall, *TINY, "--table", "runs.csv")
     assert column(folder, "directory") == ["Re=100_time.cfl=0.5", "Re=250.5_time.cfl=0.25"]
+
+
+def test_numpy_gives_the_cases(squall, folder):
+    np.savetxt(squall.folder / "runs.txt", [[400, 8], [1000, 16]], header="Re mesh.x.cells")
+    sweep(squall, *TINY, "--table", "runs.txt")
+    names = ["mesh.x.cells=8_Re=400", "mesh.x.cells=16_Re=1000"]
+    assert column(folder, "directory") == names
+    assert [summary(folder / name)["cells"] for name in names] == [64, 128]
 
 
 @pytest.mark.parametrize(

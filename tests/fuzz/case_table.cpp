@@ -4,5 +4,5 @@
 #include "tests/fuzz/variants.hpp"
 
 void squall::fuzz::try_input(std::string_view input) {
-  std::ranges::for_each(parse_case_table(input, "fuzz"), check_variant);
+  std::ranges::for_each(parse_case_table(input, "fuzz", {"Re", "N"}), check_variant);
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "io/input/text.hpp"
-#include "io/sweep/csv.hpp"
 #include "io/sweep/variant.hpp"
+#include "io/text/csv.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 namespace squall::fuzz {

@@ -24,7 +24,25 @@ TEST(FaceList, ReadsWhatEditorsAndSpreadsheetsSave) {
            "-1\n#careful!\n0.25\n2\n",
            "-1,0.25,2\n",
            "-1, 0.25, 2\n",
+           "-1 0.25, 2;\n",
+           ",faces\n-1,0.25,2\n",
            "-1\t.25\t2\n",
+       }) {
+    EXPECT_THAT(input::parse_face_list(text, "y.txt"), ElementsAre(-1, 0.25, 2)) << text;
+  }
+}
+
+TEST(FaceList, ReadsWhatProgramsWrite) {
+  for (const std::string_view text : {
+           "# made on day 2\n# y\n-1.0e+00\n2.5e-01\n2.0e+00\n# the end\n",  // numpy.savetxt
+           ",y\n0,-1.0\n1,0.25\n2,2.0\n",                                    // pandas
+           ",0\n0,-1.0\n1,0.25\n2,2.0\n",
+           "\t0\n0\t-1.0\n1\t0.25\n2\t2.0\n",
+           ",Unnamed: 0,y\n0,4,-1.0\n1,5,0.25\n2,7,2.0\n",
+           ",0,1,2\n0,-1.0,0.25,2.0\n",
+           "\"\",\"x\"\n\"1\",-1\n\"2\",0.25\n\"3\",2\n",  // R
+           " -1.0D+000\n  0.25d0\n  2.D0\n",               // Fortran
+           "  -1.0000000000000000       0.25000000000000000        2.0000000000000000     \n",
        }) {
     EXPECT_THAT(input::parse_face_list(text, "y.txt"), ElementsAre(-1, 0.25, 2)) << text;
   }
@@ -35,6 +53,8 @@ TEST(FaceList, RefusesWhatCouldBeMisread) {
       {"0\r\n0,25\r\n1\r\n", "y.txt:2: '0,25' has a decimal comma"},
       {"0,1;2,5;7", "decimal comma"},
       {R"("0,1","2,5")", "decimal comma"},
+      {"-1 0,5 10\n", "y.txt:1"},
+      {",y\n0.5,1\n1.5,2\n", "y.txt:2: '0.5,1' has a decimal comma or a second column"},
       {"0 0.5\n1 1.5\n", "one column or in one row"},
       {"0\n0.5\n0.5\n", "y.txt:3: '0.5' follows 0.5"},
       {"0\nn/a\n1\n", "y.txt:2: 'n/a' is not a number"},
@@ -44,6 +64,8 @@ TEST(FaceList, RefusesWhatCouldBeMisread) {
       {"y\nN/A\n0.5\n1\n", "y.txt:2: 'N/A' is not a number"},
       {"y\nabout 0\n0.5\n1\n", "y.txt:2: 'about 0' is neither"},
       {"y\n\uFF10\n0.5\n1\n", "y.txt:2"},
+      {"y=0\n0.5\n1\n", "y.txt:1: 'y=0' is neither"},
+      {",y\n0,\n1,\n", "y.txt:2: column 2 has an empty cell"},
       {"nan\n0\n1\n", "y.txt:1"},
       {"\u22121\n0\n1\n", "y.txt:1: '\u22121' is not a number: '\u2212' is a typographic minus"},
       {"y\n0\n\"\"\n1\n", "y.txt:3: '\"\"' is an empty cell"},

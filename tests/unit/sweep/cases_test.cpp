@@ -4,8 +4,8 @@
 #include <set>
 
 #include "io/sweep/case_table.hpp"
-#include "io/sweep/csv.hpp"
 #include "io/sweep/vary.hpp"
+#include "io/text/csv.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -25,7 +25,9 @@ Texts lines_of(const std::vector<Variant>& variants) {
   return lines;
 }
 
-Texts from_table(const std::string& text) { return lines_of(parse_case_table(text, "runs.csv")); }
+Texts from_table(const std::string& text) {
+  return lines_of(parse_case_table(text, "runs.csv", {"Re", "N"}));
+}
 
 std::string name_of(const std::string& value) {
   return Variant{{{"title", value}}, ""}.directory();
@@ -69,6 +71,38 @@ TEST(CaseTable, ReadsAsSpreadsheetsSaveIt) {
   }
 }
 
+TEST(CaseTable, ReadsAsProgramsWriteIt) {
+  for (const char* text : {
+           "# parameters.Re,parameters.N\n4.0e+02,8.0e+00\n2.5e-01,1.6e+01\n",  // numpy.savetxt
+           "# Re N\n4.0e+02 8.0e+00\n2.5e-01 1.6e+01\n# the end\n",
+           "# Sweep over Re\n# Re, N\n# 100 4\n400 8\n# Re, N\n0.25 16\n",
+           "# Re\tN  \n400   8\n# a \"remark\n0.25\t16\n# a\"\n",
+           ",Re,N\n0,400.0,8\n1,0.25,16\n",  // pandas
+           ",Unnamed: 0,Re,N\n0,7,400.0,8\n1,3,0.25,16\n",
+           "\"\",\"Re\",\"N\"\n\"1\",400,8\n\"fine\",0.25,16\n",  // R
+           " Re N\n  4.0D+02      8\n  0.25d0   16  \n",          // Fortran
+       }) {
+    Texts names;
+    for (const Variant& variant : parse_case_table(text, "runs.csv", {"Re", "N"})) {
+      names.push_back(variant.directory());
+    }
+    EXPECT_THAT(names, ElementsAre("N=8_Re=400", "N=16_Re=0.25")) << text;
+  }
+}
+
+TEST(CaseTable, TakesNoCommentOrTitleForTheHeader) {
+  for (const char* text : {
+           "# parameters.N,time.cfl\nRe\n100\n",
+           "# Runs, parameters.N\nparameters.Re\n# N\n100\n",
+           "Runs, N, May\nSweep over N\n2027\nparameters.Re\n100\n",
+           "Re\nparameters.Re\n100\n",
+           "# run,parameters.Re\n1,100\n",
+           "# notes on N,parameters.Re,# N\n0.5,100,8\n",
+       }) {
+    EXPECT_THAT(from_table(text), ElementsAre("parameters.Re=100")) << text;
+  }
+}
+
 TEST(CaseTable, KeepsCommasThatAreNotDecimal) {
   EXPECT_THAT(
       from_table("initial.velocity,title\n[1,0],\"1,5\"\n\"[0,1]\",\"a \"\"b\"\"\"\n"),
@@ -87,8 +121,15 @@ TEST(CaseTable, NamesWhatIsAmbiguous) {
       {"parameters.Re,time.cfl\n#DIV/0!,0.5\n100,0.5\n", "runs.csv:2: parameters.Re is #DIV/0!"},
       {"parameters.Re;time.cfl\n100;#NV\n", "runs.csv:2: time.cfl is #NV"},
       {"time.cfl\n0.5\n0,50\n", "runs.csv:2 and runs.csv:3"},
-      {"Re,cfl\n100,0.5\n", "no header"},
-      {"Re,time.cfl\n100,0.5\n", "runs.csv:1: the heading 'Re' is no full key"},
+      {"nu,cfl\n100,0.5\n", "no header"},
+      {"Re,cfl\n100,0.5\n", "runs.csv:1: 'cfl' is neither a full key"},
+      {"# cfl Re\n0.5 100\n", "runs.csv:1: 'cfl' is neither a full key"},
+      {"# cfl,Re\n0.5,100\n", "runs.csv:1: '# cfl' could be a mistaken key or head notes"},
+      {"# re,N\n100,8\n", "runs.csv:1: '# re' could be a mistaken key"},
+      {"#Re,N\n100,8\n", "runs.csv:1: '#Re' could be a key or head notes"},
+      {"# Re N\n# N Re\n100 8\n", "runs.csv:2: '# N Re' could be the header, as could line 1"},
+      {"# Re N\n100 8\n# N Re\n8 200\n", "runs.csv:3: '# N Re' could be the header"},
+      {",Re\n0.5,100\n", "runs.csv:2: '0.5' is in column 1"},
       {"time.cfl\n", "no cases"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { from_table(fault.first); },

@@ -1,4 +1,4 @@
-#include "io/sweep/csv.hpp"
+#include "io/text/csv.hpp"
 
 #include <fmt/core.h>
 
@@ -28,7 +28,7 @@ std::string trimmed(std::string_view cell) {
 std::string csv_cell(std::string text) {
   const std::string_view visible = input::trim(text);
   if (!visible.empty() && is_among(visible.front(), "=+-@") && !to_number(text)) {
-    text.insert(0, "'");
+    text.insert(text.begin(), '\'');
   }
   // An open bracket would hide the next comma from CsvReader.
   if (text.find_first_of(",;\"\t\r\n([{") == std::string::npos) return text;
@@ -39,34 +39,36 @@ std::string csv_cell(std::string text) {
 
 }  // namespace
 
-CsvReader::CsvReader(std::string_view text, char separator)
-    : rest_(input::without_byte_order_mark(text)), separator_(separator) {}
+CsvReader::CsvReader(std::string_view text, char separator, std::size_t max_columns)
+    : rest_(input::without_byte_order_mark(text)),
+      separator_(separator),
+      max_columns_(max_columns) {}
 
 bool CsvReader::next() {
-  while (!rest_.empty()) {
-    cells_.clear();
-    line_ = ++lines_taken_;
-    for (bool has_more = true; has_more;) {
-      if (cells_.size() == max_csv_columns) {
-        throw InputError(fmt::format("line {} of the table has more columns than the limit of {}",
-                                     line_, max_csv_columns));
-      }
-      std::string cell = take_quoted();
-      cells_.push_back(trimmed(cell.append(take_bare())));
-      has_more = rest_.starts_with(separator_);
-      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+  if (rest_.empty()) return false;
+  cells_.clear();
+  line_ = ++lines_taken_;
+  for (bool has_more = true; has_more;) {
+    if (cells_.size() == max_columns_) {
+      throw InputError(fmt::format("line {} of the table has more columns than the limit of {}",
+                                   line_, max_columns_));
     }
-    if (!std::ranges::all_of(cells_, &std::string::empty)) return true;
+    const std::size_t padding = rest_.find_first_not_of(separator_ == '\t' ? " " : " \t");
+    rest_.remove_prefix(std::min(padding, rest_.size()));
+    std::string cell = take_quoted();
+    cells_.push_back(trimmed(cell.append(take_bare())));
+    has_more = !rest_.empty() && !is_among(rest_.front(), "\r\n");
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
   }
-  return false;
+  return true;
 }
 
-// Takes nothing unless the cell opens a quote that is closed.
+// Takes nothing unless the cell opens a quote that is closed: between spaces, on the same line.
 std::string CsvReader::take_quoted() {
-  const std::size_t opening = rest_.find_first_not_of(separator_ == '\t' ? " " : " \t");
-  if (opening == std::string_view::npos || rest_[opening] != '"') return {};
+  if (!rest_.starts_with('"')) return {};
   std::string cell;
-  for (std::size_t at = opening + 1; at < rest_.size(); ++at) {
+  for (std::size_t at = 1; at < rest_.size(); ++at) {
+    if (separator_ == ' ' && is_among(rest_[at], "\r\n")) break;
     if (rest_.substr(at).starts_with(R"("")")) {
       ++at;
     } else if (rest_[at] == '"') {
@@ -82,7 +84,8 @@ std::string CsvReader::take_quoted() {
 std::string_view CsvReader::take_bare() {
   std::size_t end = 0;
   for (int depth = 0; end < rest_.size() && !is_among(rest_[end], "\r\n"); ++end) {
-    if (rest_[end] == separator_ && (depth <= 0 || separator_ != ',')) break;
+    const bool separates = rest_[end] == separator_ || (rest_[end] == '\t' && separator_ == ' ');
+    if (separates && (depth <= 0 || !is_among(separator_, ", "))) break;
     if (is_among(rest_[end], "([{")) ++depth;
     if (is_among(rest_[end], ")]}")) --depth;
   }

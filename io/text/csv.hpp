@@ -11,18 +11,19 @@
 
 namespace squall {
 
-inline constexpr std::size_t max_csv_columns = 100'000;
-
-// Reads row by row, and trims the cells. A comma within brackets splits nothing, quoted or not.
+// Reads row by row, and trims the cells. A comma or space within brackets splits nothing.
 class CsvReader {
  public:
-  CsvReader(std::string_view text, char separator);
+  // A space as the separator stands for any run of spaces and tabs.
+  CsvReader(std::string_view text, char separator, std::size_t max_columns = 100'000);
 
-  // Passes over rows with nothing in them; false at the end. Throws InputError for an endless row.
+  // False at the end. Throws InputError for a row of too many columns.
   bool next();
   [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
   // Where the row begins, counted from 1.
   [[nodiscard]] int line() const { return line_; }
+  [[nodiscard]] char separator() const { return separator_; }
+  void use_separator(char separator) { separator_ = separator; }
 
  private:
   std::string take_quoted();
@@ -30,6 +31,7 @@ class CsvReader {
 
   std::string_view rest_;
   char separator_;
+  std::size_t max_columns_;
   std::vector<std::string> cells_;
   int line_ = 0;
   int lines_taken_ = 0;
