@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "io/input/text.hpp"
+#include "io/text/file_format.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -22,6 +23,7 @@ constexpr std::size_t title_bytes = 80;
 constexpr std::size_t header_bytes = title_bytes + 4;
 constexpr std::size_t triangle_bytes = 50;
 constexpr std::size_t telling_bytes = 1024;  // enough to tell binary from text
+constexpr std::size_t most_credible_triangles = std::size_t{1} << 28;  // they would fill 13 GB
 
 // The word "solid" proves nothing, since binary files begin with it too. But their count of
 // triangles is below 2^24, and so ends in a zero byte, which text has none of.
@@ -36,6 +38,7 @@ std::size_t count_in_header(std::string_view content) {
   for (std::size_t n = header_bytes; n > title_bytes; --n) {
     count = 256 * count + static_cast<unsigned char>(content[n - 1]);
   }
+  if (count > most_credible_triangles) throw InputError("is no STL file, text or binary");
   return count;
 }
 
@@ -45,13 +48,15 @@ void refuse_too_many(std::size_t count) {
                                count, max_stl_triangles));
 }
 
-// Calls `action`, and puts the file's name before an InputError from it.
+// Calls `action`, and puts the file's name before an InputError from it. A file that begins as one
+// of another format does is named for that, whichever check it failed.
 template <class Action>
-auto naming(const std::string& name, const Action& action) {
+auto naming(const std::string& name, std::string_view content, const Action& action) {
+  const std::optional<std::string> advice = foreign_format_advice(content, "STL");
   try {
     return action();
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{} {}", name, error.what()));
+    throw InputError(fmt::format("{} {}", name, advice.value_or(error.what())));
   }
 }
 
@@ -137,10 +142,16 @@ std::string_view last_line(std::string_view text) {
   return text.substr(text.find_last_of("\r\n") + 1);
 }
 
+bool has_solid(std::string_view text) {
+  while (!text.empty()) {
+    if (input::trim(input::take_line(text)).starts_with("solid")) return true;
+  }
+  return false;
+}
+
 std::size_t prepare_text(std::string& content) {
   content = input::lower_case(input::without_byte_order_mark(content));
-  if (content.find("solid") == std::string::npos)
-    throw InputError("is no STL file: it has no 'solid'");
+  if (!has_solid(content)) throw InputError("is no STL file: no line begins with 'solid'");
   const std::string_view last = last_line(content);
   if (last.find("endsolid") == std::string::npos && last.find("end solid") == std::string::npos) {
     throw InputError("is cut off: its last line is not 'endsolid'");
@@ -191,13 +202,14 @@ std::string read_stl_file(const std::filesystem::path& path) {
   if (!no_size && size > header_bytes + max_stl_triangles * triangle_bytes) {
     std::string head(telling_bytes, ' ');
     std::ifstream(path, std::ios::binary).read(head.data(), telling_bytes);
-    if (is_binary(head)) naming(path.string(), [&] { refuse_too_many(count_in_header(head)); });
+    if (is_binary(head))
+      naming(path.string(), head, [&] { refuse_too_many(count_in_header(head)); });
   }
   return input::read_file(path, max_stl_bytes);
 }
 
 std::vector<Point> parse_stl(std::string content, const std::string& name) {
-  return naming(name, [&] { return read_corners(content); });
+  return naming(name, content, [&] { return read_corners(content); });
 }
 
 }  // namespace squall

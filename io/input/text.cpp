@@ -9,6 +9,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "io/text/file_format.hpp"
 #include "solver/errors.hpp"
 
 namespace squall::input {
@@ -144,7 +145,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) 
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
   std::string text = read_file(path, max_bytes);
   if (text.find('\0') != std::string::npos) {
-    throw InputError(fmt::format("{} is not plain text; save it as UTF-8", path.string()));
+    const std::optional<std::string> advice = foreign_format_advice(text, "plain text");
+    throw InputError(fmt::format("{} {}", path.string(),
+                                 advice.value_or("is not plain text; save it as UTF-8")));
   }
   return text;
 }

@@ -85,7 +85,7 @@ TEST(StlFile, NamesOtherFaults) {
       {binary({}), "holds no triangles"},
       {binary(brick()) + std::string(100, 'x'), "counts 12 triangles, but it holds 14"},
       {binary(spoilt), "triangle 2 has a corner at"},
-      {"v 0 0 0\nv 1 0 0\n", "is no STL file"},
+      {"0 0 0\n1 0 0\n", "is no STL file"},
       {std::string("\xFF\xFEs\0o\0l\0i\0d\0", 12), "is text in UTF-16"},
       {replaced(plain, "0.250000", "wide"), "is damaged"},
       {replaced(plain, "vertex", "vortex"), "is damaged"},
@@ -98,6 +98,27 @@ TEST(StlFile, NamesOtherFaults) {
   for (const auto& entry : cases) {
     EXPECT_THAT(refusal([&] { parse_stl(entry.first, "a.stl"); }), HasSubstr(entry.second));
   }
+}
+
+TEST(StlFile, OfAnotherFormatIsNamedForIt) {
+  const std::string noise = std::string(1, '\0') + repeated("\x9C\x41", 200);
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"ISO-10303-21;\nDATA;\n#1=MANIFOLD_SOLID_BREP('',#2);\n", "a STEP file; export it as STL"},
+      {"SolidWorks IGES file" + std::string(52, ' ') + "S      1\n", "an IGES file"},
+      {"# solid part\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "an OBJ file"},
+      {"ply\nformat binary_little_endian 1.0\n" + noise, "a PLY file"},
+      {"\x1F\x8B\x08" + noise, "a gzip file; unpack it"},
+      {"\x1F\x8B\x08" + noise.substr(0, 20), "a gzip file"},
+      {"PK\x03\x04" + noise, "a zip archive"},
+      {"version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer"},
+      {"0\nSECTION\n0\n3DSOLID\n0\nEOF\n", "no STL file"},
+      {noise, "no STL file"},
+  };
+  for (const auto& entry : cases) {
+    EXPECT_THAT(refusal([&] { parse_stl(entry.first, "a.stl"); }),
+                testing::StartsWith("a.stl is " + entry.second));
+  }
+  EXPECT_EQ(parse_stl(binary(brick(), "ISO-10303-21 part, converted"), "a.stl"), brick());
 }
 
 class StlBody : public testing::Test {

@@ -147,6 +147,7 @@ TEST(BadInput, ThatIsNoCaseFileSaysSo) {
   EXPECT_THAT(problem("cavty"), HasSubstr("did you mean 'cavity'?"));
   EXPECT_THAT(problem(folder.path()), HasSubstr("is a folder"));
   EXPECT_THAT(problem(folder.write("utf16.toml", {"\xFF\xFE#\0", 4})), HasSubstr("as UTF-8"));
+  EXPECT_THAT(problem(folder.write("a.toml.gz", {"\x1F\x8B\x08\0", 4})), HasSubstr("a gzip file"));
   EXPECT_THAT(problem(folder.write("latin1.toml", "# caf\xE9\n")), HasSubstr("as UTF-8"));
   EXPECT_THAT(problem(folder.write("big.toml", repeated("#", input::max_case_bytes + 1))),
               HasSubstr("limit of 1 MiB"));
