@@ -64,7 +64,15 @@ bool Setting::flag() const {
 }
 
 const std::string& Setting::string() const {
+  constexpr std::string_view escaped = "\b\t\n\f\r";
+  constexpr std::string_view escape_letters = "btnfr";
   if (type != Type::string && (origin.rank == 0 || text.empty())) fail_expecting("text in quotes");
+  // All text but the title is a path, and one from Windows has no / in it.
+  const std::size_t escape = text.find_first_of(escaped);
+  if (escape != std::string::npos && key != "title" && text.find('/') == std::string::npos) {
+    fail(fmt::format(R"(within double quotes \{} is an escape; write paths with /, not \)",
+                     escape_letters[escaped.find(text[escape])]));
+  }
   return text;
 }
 

@@ -57,6 +57,7 @@ struct Setting {
   // Also in any letter case: a spreadsheet writes TRUE.
   [[nodiscard]] bool flag() const;
   // A string. What looks like a number after --set counts too: the shell takes quotes away.
+  // Fails for a Windows path in double quotes, where TOML has made a tab of the \t in "a\tank.stl".
   [[nodiscard]] const std::string& string() const;
 
   // The rest is for tables. Pointers and references to entries stay valid.

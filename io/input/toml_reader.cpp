@@ -79,6 +79,10 @@ std::string advice(std::string_view problem, std::string_view line) {
   if (problem.find("redefine") != std::string_view::npos) {
     return "Give each key and each [section] once.";
   }
+  if (line.find('\\', line.find('"')) != std::string_view::npos) {
+    return R"(Within double quotes a \ begins an escape. Write paths with /, and other text that )"
+           R"(has a \ in 'single quotes'.)";
+  }
   if (const auto look_alike = look_alike_advice(line)) return "Here " + *look_alike;
   return "Write words and expressions in straight quotes (\"wall\", \"1/Re\"), numbers as 0.5 or "
          "1e-3, true and false in lower case, paths with /, and each { table } on one line.";

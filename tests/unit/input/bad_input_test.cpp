@@ -59,8 +59,10 @@ TEST(BadInput, FromAWordProcessorOrAnotherSystemNamesTheCause) {
       {"[0, 2]", "[\u22122, 2]", "is a typographic minus"},
       {"1/Re", "2\u00D7Re", "is a multiplication sign"},
       {"range = [0, 2], cells = 4", R"(faces = 'meshes\x.txt')", "write paths with /"},
-      {"range = [0, 2], cells = 4", R"(faces = "meshes\x.txt")", "paths with /"},
-      {"range = [0, 2], cells = 4", R"(faces = "meshes\tank.txt")", "write paths with /"}};
+      {"range = [0, 2], cells = 4", R"(faces = "meshes\x.txt")", "a \\ begins an escape"},
+      {"range = [0, 2], cells = 4", R"(faces = "C:\Users\x.txt")", "a \\ begins an escape"},
+      {"range = [0, 2], cells = 4", R"(faces = "D:\new.txt")", "quotes \\n is an escape"},
+      {"range = [0, 2], cells = 4", R"(faces = "meshes\tank.txt")", "quotes \\t is an escape"}};
   for (const auto& [old, by, message] : faults) {
     EXPECT_THAT(problem_in(replaced(small_case, old, by)), HasSubstr(message));
   }
