@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "io/input/text.hpp"
 #include "io/input/toml_writer.hpp"
@@ -74,6 +75,10 @@ const std::string& Setting::string() const {
                      escape_letters[escaped.find(text[escape])]));
   }
   return text;
+}
+
+void Setting::check_choice(std::string_view entry, const Names& options) {
+  if (const Setting* found = find(entry)) std::ignore = found->choice(options);
 }
 
 void Setting::allow_only(const Names& keys) const {

@@ -62,6 +62,9 @@ struct Setting {
 
   // The rest is for tables. Pointers and references to entries stay valid.
 
+  // Fails if this entry is there and is none of the `options`. Call it before allow_only(), or a
+  // choice that does not exist is blamed on the keys that the user gave with it.
+  void check_choice(std::string_view entry, const Names& options);
   // Fails unless this is a table with none but these keys.
   void allow_only(const Names& keys) const;
   // Those that are not absent.

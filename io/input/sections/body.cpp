@@ -20,6 +20,8 @@ namespace {
 
 constexpr Bounds any_size{.min = -1e30, .max = 1e30};
 
+Names shape_names() { return {"sphere", "cylinder", "box"}; }
+
 // The keys that give a body's form, and those that go with one form or another.
 Names form_keys() {
   return {"shape", "stl", "distance", "center", "radius", "axis",     "length",
@@ -34,6 +36,7 @@ class BodyReader {
   Body read() && {
     Names keys = form_keys();
     keys.insert(keys.end(), {"reference", "scalar"});
+    table_.check_choice("shape", shape_names());
     table_.allow_only(keys);
     body_.name = table_.name;
     Setting& form = chosen_form();
@@ -99,7 +102,7 @@ class BodyReader {
   void read_simple_shape(const Setting& form) {
     constexpr std::array readers{&BodyReader::read_sphere, &BodyReader::read_cylinder,
                                  &BodyReader::read_box};
-    (this->*readers.at(choice(form, {"sphere", "cylinder", "box"})))(form);
+    (this->*readers.at(choice(form, shape_names())))(form);
   }
 
   void read_sphere(const Setting& form) {

@@ -12,9 +12,10 @@ namespace {
 // In the order of BoundaryKind.
 constexpr std::array<std::string_view, 5> kind_names{"periodic", "wall", "slip", "inflow",
                                                      "outflow"};
+constexpr std::array<std::string_view, 2> model_names{"none", "log_law"};
 
 bool read_wall_model(const Setting& model, int axis, CaseReader& reader) {
-  if (model.choice({"none", "log_law"}) == 0) return false;
+  if (model.choice({model_names.begin(), model_names.end()}) == 0) return false;
   if (reader.dimensions() == 2) model.fail("a wall model needs a 3D mesh");
   if (reader.flow().viscosity == 0) model.fail("the log law needs a fluid.viscosity above 0");
   if (reader.flow().mesh.cells(axis) < 3) {
@@ -25,6 +26,8 @@ bool read_wall_model(const Setting& model, int axis, CaseReader& reader) {
 
 Boundary read_face(Setting& face, int axis, CaseReader& reader) {
   if (face.type != Setting::Type::table) face.fail_expecting(R"(a kind such as "wall")");
+  face.check_choice("kind", {kind_names.begin(), kind_names.end()});
+  face.check_choice("model", {model_names.begin(), model_names.end()});
   face.allow_only({"kind", "velocity", "model"});
   const Setting& kind = face.require("kind", R"("wall")");
   const std::size_t choice = kind.choice({kind_names.begin(), kind_names.end()});

@@ -17,6 +17,9 @@ namespace {
 
 using Faces = std::vector<double>;
 
+// In the order of Cluster.
+Names cluster_names() { return {"min", "max", "both"}; }
+
 Interval read_interval(const Setting& setting, CaseReader& reader) {
   if (setting.type != Setting::Type::list || setting.items.size() != 2) {
     setting.fail_expecting("two numbers, such as [0, 1]");
@@ -48,7 +51,7 @@ Faces read_clustered(Setting& axis, CaseReader& reader) {
   const Interval range = read_range(axis, reader);
   const int cells = read_cells(axis, reader);
   const auto cluster =
-      static_cast<Cluster>(axis.require("cluster", R"("both")").choice({"min", "max", "both"}));
+      static_cast<Cluster>(axis.require("cluster", R"("both")").choice(cluster_names()));
   const double ratio =
       reader.number(axis.require("ratio", "4"), {.min = 1, .max = max_cluster_ratio});
   return clustered_faces(range, cells, cluster, ratio);
@@ -117,6 +120,7 @@ Faces read_axis(Setting& axis, CaseReader& reader) {
                                    {{"map"}, {"range", "cells"}, read_mapped},
                                    {{"fine", "spacing", "growth"}, {"range"}, read_graded},
                                    {{"faces"}, {}, read_listed}}};
+  axis.check_choice("cluster", cluster_names());
   axis.allow_only(keys);
   const Form* chosen = nullptr;
   const Setting* choice = nullptr;

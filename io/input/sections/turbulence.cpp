@@ -14,6 +14,7 @@ constexpr std::array<double, 4> published_constants{0, 0.1, 0.5, 0.07};
 }  // namespace
 
 void read_turbulence(Setting& section, CaseReader& reader) {
+  section.check_choice("model", {model_names.begin(), model_names.end()});
   section.allow_only({"model", "constant", "prandtl"});
   Case& flow = reader.flow();
   Turbulence& turbulence = flow.turbulence;

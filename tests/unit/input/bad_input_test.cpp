@@ -71,6 +71,20 @@ TEST(BadInput, FromAWordProcessorOrAnotherSystemNamesTheCause) {
   EXPECT_THAT(problem_in(old_mac), HasSubstr("carriage returns alone"));
 }
 
+TEST(BadInput, AnUnknownChoiceIsNotBlamedOnTheKeysBesideIt) {
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"boundary.y_min={value=0, kind='dirichlet'}", "y_min.kind: unknown value 'dirichlet'"},
+      {"boundary.y_min={kind='wall', model='rough', z0=1}", "y_min.model: unknown value 'rough'"},
+      {"body.a={shape='cone', height=1}", "body.a.shape: unknown value 'cone'"},
+      {"turbulence={model='dynamic', filter=2}", "turbulence.model: unknown value 'dynamic'"},
+      {"mesh.x={range=[0,1], cluster='geometric', growth=2}", "cluster: unknown value 'geometric'"},
+      {"boundary.y_min={kind='wall', value=0}", "y_min.value: unknown key"},
+      {"boundary.y_min={knd='wall'}", "did you mean 'kind'?"}};
+  for (const auto& fault : faults) {
+    EXPECT_THAT(refusal([&] { small_case_with({fault.first}); }), HasSubstr(fault.second));
+  }
+}
+
 TEST(BadInput, InAnOverrideNamesIt) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"time.end", "expected KEY=VALUE"},
