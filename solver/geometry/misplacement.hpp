@@ -11,6 +11,7 @@ namespace squall {
 struct Misplacement {
   std::string problem;           // with where the body and the domain lie
   std::optional<double> factor;  // a change of units that would make the body fit
+  bool is_outside = false;
 };
 
 // None if the mesh sees the body, and some fluid beside it.

@@ -186,6 +186,7 @@ class BodyReader {
     if (form.name == "distance") form.fail(found->problem + "; the body is where this is negative");
     const bool is_file = form.name == "stl";
     std::string advice = is_file ? "check scale and translate" : "check its size and place";
+    if (found->is_outside) advice = is_file ? "move it with translate" : "check its place";
     if (found->factor) {
       advice = "if it is in other units than the mesh, " +
                (is_file ? fmt::format("set scale = {:g}", pose_.scale * *found->factor)

@@ -177,5 +177,19 @@ TEST_F(StlBody, InOtherUnitsItGetsTheLikelyScale) {
   EXPECT_THAT(refusal_of({{0.2, 1.2, 0.2}, {0.6, 1.6, 0.6}}), HasSubstr("translate"));
 }
 
+TEST_F(StlBody, ThatOnlyLiesOutsideGetsNoScale) {
+  for (const Extent& box : {
+           Extent{{2, 0.2, 0.2}, {3, 0.8, 0.8}},        // a tenth of it would fit
+           Extent{{-1, -1, 1.5}, {2, 2, 2.5}},          // wider than the domain, above it
+           Extent{{0.2, 0.2, -0.5}, {0.6, 0.6, 0}},     // under the floor
+           Extent{{-50, -50, -1}, {50, 50, 0}},         // the ground
+           Extent{{0.5, -3, 0.5}, {0.55, -2.95, 0.55}}  // small as well
+       }) {
+    EXPECT_THAT(
+        refusal([&] { load(3, {}, box_corners(box)); }),
+        AllOf(HasSubstr("outside the domain"), testing::EndsWith("move it with translate")));
+  }
+}
+
 }  // namespace
 }  // namespace squall::test

@@ -45,7 +45,8 @@ TEST(BodySurvey, FindsAFinButTakesNoCornerForOne) {
 TEST(Misplacement, IsRefusedWithItsCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"body.a={shape='cylinder', center=[200, 200], radius=90}", "multiply its lengths by 0.001"},
-      {"body.a={shape='box', min=[1, 0], max=[2, 1]}", "outside the domain"},
+      {"body.a={shape='box', min=[1, 0], max=[2, 1]}", "outside the domain, and only touches"},
+      {"body.a={shape='sphere', center=[3, 0.5], radius=0.5}", "; check its place"},
       {"body.a={shape='sphere', center=[0.53125, 0.53125], radius=0.01}", "smaller than a cell"},
       {"body.a.distance=x + 1", "nothing of it lies in the domain"},
       {"body.a.distance=-1", "fills the whole domain"},
