@@ -15,6 +15,7 @@
 #include "io/output/earlier_flow.hpp"
 #include "io/output/files.hpp"
 #include "io/output/folder_lock.hpp"
+#include "io/output/report_file.hpp"
 #include "io/output/run_output.hpp"
 #include "solver/placement.hpp"
 
@@ -112,6 +113,8 @@ Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ran
     std::filesystem::create_directories(folder.root());
     lock->claim();
     if (plan.replaces) folder.clear();
+    // A run that had no checkpoint starts again, and its report would show results that are gone.
+    if (from == nullptr && std::filesystem::exists(folder.manifest())) remove_report(folder.root());
     folder.adopt(request.loaded);
     log.open_file(folder.log());
     // Before the results are cut back, so that they never pass for finished.

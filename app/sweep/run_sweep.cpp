@@ -12,6 +12,7 @@
 #include "app/version.hpp"
 #include "io/output/files.hpp"
 #include "io/output/folder_lock.hpp"
+#include "io/output/report_file.hpp"
 #include "io/output/run_folder.hpp"
 #include "solver/errors.hpp"
 
@@ -25,6 +26,8 @@ struct Outcome {
 
 // Before any case starts. Left for its turn, an old run could pass for a result after a stop.
 void clear_replaced_runs(const SweepRequest& request, const SweepPlan& plan) {
+  const bool may_replace = request.common.overwrite || request.common.fresh;
+  if (plan.drops_rows || (may_replace && !plan.jobs.empty())) remove_report(request.folder.root());
   for (const Job& job : plan.jobs) {
     if (!job.replaces) continue;
     const RunFolder folder(request.folder.of(*job.variant));

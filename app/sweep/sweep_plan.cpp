@@ -77,21 +77,21 @@ bool still_belongs(const SweepRequest& request, const Variant& earlier, const Ma
   }
 }
 
-std::vector<Variant> cases_to_list(const SweepRequest& request, Log& log) {
-  std::vector<Variant> listed = request.variants;
+void list_cases(SweepPlan& plan, const SweepRequest& request, Log& log) {
+  plan.listed = request.variants;
   std::set<std::string> names;
-  for (const Variant& variant : listed) names.insert(variant.directory());
+  for (const Variant& variant : plan.listed) names.insert(variant.directory());
   for (const Variant& earlier : request.folder.read_list().value_or(std::vector<Variant>{})) {
     if (names.contains(earlier.directory())) continue;
     const auto manifest = read_manifest(RunFolder(request.folder.of(earlier)).manifest());
     if (!manifest) continue;
     if (still_belongs(request, earlier, *manifest)) {
-      listed.push_back(earlier);
+      plan.listed.push_back(earlier);
     } else {
+      plan.drops_rows = true;
       log.warn(earlier.directory() + " is of other physics; its folder stays, but its row goes");
     }
   }
-  return listed;
 }
 
 void share_out_device(std::vector<Job>& jobs, const Capacity& capacity) {
@@ -126,7 +126,7 @@ SweepPlan plan_sweep(const SweepRequest& request, const Device& device, const Ca
     }
   }
   share_out_device(plan.jobs, capacity);
-  plan.listed = cases_to_list(request, log);
+  list_cases(plan, request, log);
   return plan;
 }
 

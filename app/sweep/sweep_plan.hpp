@@ -21,6 +21,7 @@ struct Job {
 struct SweepPlan {
   // The rows of the table: these cases, then those of earlier commands.
   std::vector<Variant> listed;
+  bool drops_rows = false;  // of earlier commands
   // The rest is of this task's share.
   std::vector<Job> jobs;  // the largest first, so that none is left to run alone at the end
   std::size_t finished = 0;

@@ -24,6 +24,7 @@ add_library(squall_output STATIC
   packed_rows.cpp
   profiles.cpp
   records.cpp
+  report_file.cpp
   run_folder.cpp
   run_output.cpp
   shared_file.cpp

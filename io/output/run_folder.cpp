@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/output/files.hpp"
+#include "io/output/report_file.hpp"
 
 namespace squall {
 
@@ -24,6 +25,14 @@ std::vector<fs::path> those_present(std::vector<fs::path> files) {
   return files;
 }
 
+// Goes up from `folder` and stops below `root`. A link to another disk is the user's, and stays.
+void remove_empty_folders(fs::path folder, const fs::path& root) {
+  while (!fs::equivalent(folder, root) && !fs::is_symlink(folder) && fs::is_empty(folder)) {
+    fs::remove(folder);
+    folder = folder.parent_path();
+  }
+}
+
 }  // namespace
 
 RunFolder::RunFolder(fs::path root) : root_(std::move(root)) {}
@@ -35,9 +44,10 @@ std::vector<fs::path> RunFolder::files() const {
   found.insert(found.end(), {monitor(), saved_case(), log()});
   for (const SeriesPlace& series : frames()) add_series(found, series);
   std::ranges::copy(statistics_files(), std::back_inserter(found));
-  for (int number = 1; fs::exists(old_statistics(number)); ++number) {
-    std::ranges::copy(RunFolder(old_statistics(number)).statistics_files(),
-                      std::back_inserter(found));
+  std::error_code missing;
+  for (const fs::path& aside : fs::directory_iterator(old_statistics(1).parent_path(), missing)) {
+    if (aside.filename().string().find_first_not_of("0123456789") != std::string::npos) continue;
+    std::ranges::copy(RunFolder(aside).statistics_files(), std::back_inserter(found));
   }
   for (const std::string& copy : read_manifest(manifest()).value_or(Manifest{}).inputs) {
     found.push_back(root_ / "inputs" / fs::path(copy).filename());
@@ -77,7 +87,13 @@ std::optional<fs::path> RunFolder::foreign_file(const LoadedCase& loaded) const 
 }
 
 void RunFolder::clear() const {
-  for (const fs::path& path : files()) fs::remove(path);
+  remove_report(root_);
+  for (const fs::path& path : files()) {
+    fs::remove(path);
+    // The folder of one slice, or of averages that were set aside, goes with its last file.
+    const bool lies_deep = std::ranges::distance(path.lexically_relative(root_)) > 2;
+    if (lies_deep) remove_empty_folders(path.parent_path(), root_);
+  }
 }
 
 void RunFolder::adopt(const LoadedCase& loaded) const {
@@ -87,6 +103,7 @@ void RunFolder::adopt(const LoadedCase& loaded) const {
     const std::string ending = std::string(".h5").append(PendingFile::suffix);
     for (const auto& [number, path] : numbered_files(folder, ending)) fs::remove(path);
   }
+  for (fs::path path : {statistics(), spectra()}) fs::remove(path += PendingFile::suffix);
 
   std::vector<InputFile> to_copy = loaded.inputs;
   std::erase_if(to_copy, [&](const InputFile& input) { return is_in_place(input); });

@@ -50,7 +50,7 @@ class RunFolder {
   // A file that a run of this case would replace, and that Squall did not write.
   [[nodiscard]] std::optional<std::filesystem::path> foreign_file(const LoadedCase& loaded) const;
 
-  // Removes files(), and no others.
+  // Removes files() and the report on them, and no other file.
   void clear() const;
   // Saves the case with its input files, and sweeps up what a killed run left half written.
   void adopt(const LoadedCase& loaded) const;

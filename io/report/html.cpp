@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "io/output/report_file.hpp"
 #include "io/text/csv.hpp"
 
 namespace squall::report {
@@ -92,7 +93,7 @@ Html page(std::string_view title, const Html& body) {
 <body>
 {}</body></html>
 )",
-                     page_mark, element("title", title), style_sheet, body);
+                     report_mark, element("title", title), style_sheet, body);
 }
 
 }  // namespace squall::report

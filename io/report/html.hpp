@@ -14,9 +14,6 @@ namespace squall::report {
 using Html = std::string;
 using Row = std::vector<std::string>;
 
-// Every page has this in its head, which is how a later report knows that it may replace the file.
-inline constexpr std::string_view page_mark = R"(<meta name="generator" content="Squall">)";
-
 Html element(std::string_view tag, std::string_view text, std::string_view style = {});
 
 Html section(std::string_view heading, const Html& content);

@@ -1,8 +1,7 @@
 #include "io/report/report.hpp"
 
-#include <fstream>
-
 #include "io/output/files.hpp"
+#include "io/output/report_file.hpp"
 #include "io/report/pages.hpp"
 #include "solver/errors.hpp"
 
@@ -13,10 +12,7 @@ namespace fs = std::filesystem;
 namespace {
 
 void refuse_foreign_file(const fs::path& path) {
-  if (!fs::exists(path)) return;
-  std::string head(256, '\0');
-  std::ifstream(path).read(head.data(), std::ssize(head));
-  if (head.find(report::page_mark) != std::string::npos) return;
+  if (!fs::exists(path) || is_squalls_report(path)) return;
   throw InputError(path.string() + " is there already, and Squall did not write it; move it away");
 }
 
@@ -27,7 +23,7 @@ fs::path write_report(const fs::path& folder) {
     throw InputError(folder.string() +
                      " is not a folder; name the output folder of a run or sweep");
   }
-  fs::path path = folder / "report.html";
+  fs::path path = report_in(folder);
   refuse_foreign_file(path);
 
   // `run` and `sweep` have the same default folder, so it may hold both.
