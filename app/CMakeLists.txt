@@ -35,6 +35,7 @@ add_library(squall_app STATIC
   device_choice.cpp
   environment.cpp
   exit_code.cpp
+  idle_settings.cpp
   launch.cpp
   log.cpp
   progress.cpp

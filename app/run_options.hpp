@@ -27,7 +27,7 @@ struct RunOptions {
             device_option(device),
             {"--max-wall", "[D-]HH:MM:SS",
              "Stop with a checkpoint within this time (default: the Slurm job's)", &max_wall},
-            {"--overwrite", "", "Replace a run of other physics in DIR", &overwrite},
+            {"--overwrite", "", "Replace a run in DIR that cannot take these settings", &overwrite},
             {"--fresh", "", "Start anew, except in a requeued job", &fresh},
             {"-q,--quiet", "", "Print only warnings and errors", &quiet}};
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/environment.hpp"
+#include "app/idle_settings.hpp"
 #include "app/schedule.hpp"
 #include "io/output/monitor_reader.hpp"
 #include "solver/drive_pace.hpp"
@@ -20,18 +21,6 @@ namespace fs = std::filesystem;
 namespace {
 
 enum class Course : std::uint8_t { start, replace, take_up, rest };
-
-std::set<std::string> differing_keys(const Physics& one, const Physics& other) {
-  std::set<std::string> keys;
-  const auto add_unmatched = [&](const Physics& all, const Physics& in) {
-    for (const auto& [key, value] : all) {
-      if (!in.contains(key) || in.at(key) != value) keys.insert(key);
-    }
-  };
-  add_unmatched(one, other);
-  add_unmatched(other, one);
-  return keys;
-}
 
 void refuse_foreign_files(const RunRequest& request, const RunFolder& folder) {
   if (fs::exists(folder.root()) && !fs::is_directory(folder.root())) {
@@ -62,6 +51,24 @@ Course replace(const RunRequest& request, const RunFolder& folder, Log& log) {
   return Course::replace;
 }
 
+// For a run that has no step left to take: whether it must be computed anew to heed the settings.
+bool must_start_anew(const RunRequest& request, const RunFolder& folder, Moment reached, Log& log) {
+  const IdleSettings idle = idle_settings(request.loaded, folder, reached);
+  if (idle.keys.empty()) return false;
+  const std::string problem = fmt::format(
+      "{} has reached step {}, t = {:.9g}, and has no step left to take, so the change to {} "
+      "cannot take effect",
+      folder.root().string(), reached.step, reached.time, fmt::join(idle.keys, ", "));
+  // A job script that extends its run in stages repeats the early ones when it is requeued.
+  if (idle.ask_for_earlier_end && job_was_requeued()) {
+    log.warn(problem + "; a requeued job keeps its work");
+    return false;
+  }
+  if (request.overwrite || request.fresh) return true;
+  throw InputError(problem +
+                   "; choose another folder with -o, or compute the run anew with --overwrite");
+}
+
 Course take_up(const RunRequest& request, const RunFolder& folder, const Summary& earlier,
                Log& log) {
   const Case& flow = request.loaded.flow;
@@ -71,8 +78,13 @@ Course take_up(const RunRequest& request, const RunFolder& folder, const Summary
       !reason_to_finish(flow.time, earlier.steps, earlier.time,
                         is_settled ? earlier.rate_of_change : std::nullopt)
            .empty()) {
-    log.info(folder.root().string() +
-             " has finished: nothing to do. A later time.end or time.steps extends it");
+    if (must_start_anew(request, folder, {earlier.steps, earlier.time}, log)) {
+      return replace(request, folder, log);
+    }
+    log.info(fmt::format("{} has finished: nothing to do. A {} time.{} extends it",
+                         folder.root().string(),
+                         earlier.stop_reason == "steady" ? "smaller" : "larger",
+                         earlier.stop_reason));
     return Course::rest;
   }
   const MonitorReader refuses_a_spoilt_file(folder.monitor());
@@ -99,8 +111,8 @@ Course choose_course(const RunRequest& request, const RunFolder& folder, Summary
 }
 
 // `checkpoint` is null if there is none.
-void accept(const Checkpoint* checkpoint, const RunRequest& request, const Summary& earlier,
-            Log& log) {
+Course accept(const Checkpoint* checkpoint, const RunRequest& request, const RunFolder& folder,
+              const Summary& earlier, Log& log) {
   const std::string name = request.folder.string();
   if (checkpoint != nullptr) {
     const CheckpointHeader& header = checkpoint->header();
@@ -108,8 +120,12 @@ void accept(const Checkpoint* checkpoint, const RunRequest& request, const Summa
     if (header.physics != request.loaded.physics) {
       throw InputError(path + " belongs to a run of other physics; initial.from starts from one");
     }
-    log.info(fmt::format("continuing from {}: step {}, t = {}", path, header.moment.step,
-                         header.moment.time));
+    const auto [step, time] = header.moment;
+    const bool is_over = !reason_to_finish(request.loaded.flow.time, step, time, {}).empty();
+    if (is_over && must_start_anew(request, folder, header.moment, log)) {
+      return replace(request, folder, log);
+    }
+    log.info(fmt::format("continuing from {}: step {}, t = {}", path, step, time));
   } else if (earlier.status == Status::finished || earlier.checkpoint_step) {
     throw InputError(name +
                      " has no checkpoint to continue from; --fresh replaces its results, and "
@@ -117,6 +133,7 @@ void accept(const Checkpoint* checkpoint, const RunRequest& request, const Summa
   } else {
     log.info("the run in " + name + " ended before its first checkpoint; starting it again");
   }
+  return Course::take_up;
 }
 
 }  // namespace
@@ -128,13 +145,15 @@ RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Log& log, R
   course = ranks.from_leader(course);
 
   RunPlan plan;
-  plan.replaces = course == Course::replace;
-  if (course == Course::rest) plan.finished = earlier;
   if (course == Course::take_up) {
     const auto warn = [&](const std::string& text) { log.warn(text); };
     plan.checkpoint = newest_checkpoint(folder.checkpoints(), warn, ranks);
-    ranks.by_leader([&] { accept(plan.checkpoint.get(), request, earlier, log); });
+    ranks.by_leader([&] { course = accept(plan.checkpoint.get(), request, folder, earlier, log); });
+    course = ranks.from_leader(course);
   }
+  if (course == Course::rest) plan.finished = earlier;
+  plan.replaces = course == Course::replace;
+  if (plan.replaces) plan.checkpoint.reset();
   return plan;
 }
 

@@ -1,6 +1,7 @@
 #include "app/sweep/sweep_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fstream>
@@ -8,6 +9,7 @@
 #include <set>
 
 #include "app/describe.hpp"
+#include "app/idle_settings.hpp"
 #include "app/run_plan.hpp"
 #include "io/output/earlier_flow.hpp"
 #include "solver/errors.hpp"
@@ -61,20 +63,42 @@ void plan_case(SweepPlan& plan, const Variant& variant, const RunRequest& run, c
   } else if (!next.replaces && would_diverge_again(run, folder)) {
     ++plan.diverged;
     log.warn(variant.directory() +
-             " diverged before; a change such as a lower time.cfl retries it");
+             " diverged before; a change such as a lower time.cfl retries it, if the command leaves "
+             "out the finished cases or has --overwrite");
   } else {
     if (!next.checkpoint) check_start(run.loaded.flow, device);
     plan.jobs.push_back({&variant, demand_of(run.loaded.flow, device), next.replaces});
   }
 }
 
-// Whether its folder holds what this command would compute from its values.
-bool still_belongs(const SweepRequest& request, const Variant& earlier, const Manifest& manifest) {
+// Whether its folder holds the physics that this command would compute from its values.
+bool is_same_physics(const SweepRequest& request, const Variant& earlier,
+                     const Manifest& manifest) {
   try {
     return request.run_of(earlier).loaded.physics == manifest.physics;
   } catch (const InputError&) {
     return false;
   }
+}
+
+// For a case of an earlier command that this one does not name.
+bool keeps_its_row(const SweepRequest& request, const Variant& earlier, const Manifest& manifest,
+                   Log& log) {
+  if (!is_same_physics(request, earlier, manifest)) {
+    log.warn(earlier.directory() + " is of other physics; its folder stays, but its row goes");
+    return false;
+  }
+  const RunRequest run = request.run_of(earlier);
+  const RunFolder folder(run.folder);
+  const Summary summary = read_summary(folder.summary()).value_or(Summary{});
+  const IdleSettings idle = idle_settings(run.loaded, folder, {summary.steps, summary.time});
+  if (idle.keys.empty()) return true;
+  // A retry of the cases that diverged keeps the others. A sweep that is computed anew does not.
+  const bool stays = !run.overwrite && !run.fresh;
+  log.warn(fmt::format("{} was computed with another {}; its folder stays, {}", earlier.directory(),
+                       fmt::join(idle.keys, ", "),
+                       stays ? "and so does its row" : "but its row goes"));
+  return stays;
 }
 
 void list_cases(SweepPlan& plan, const SweepRequest& request, Log& log) {
@@ -85,11 +109,10 @@ void list_cases(SweepPlan& plan, const SweepRequest& request, Log& log) {
     if (names.contains(earlier.directory())) continue;
     const auto manifest = read_manifest(RunFolder(request.folder.of(earlier)).manifest());
     if (!manifest) continue;
-    if (still_belongs(request, earlier, *manifest)) {
+    if (keeps_its_row(request, earlier, *manifest, log)) {
       plan.listed.push_back(earlier);
     } else {
       plan.drops_rows = true;
-      log.warn(earlier.directory() + " is of other physics; its folder stays, but its row goes");
     }
   }
 }

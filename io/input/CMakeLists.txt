@@ -14,6 +14,7 @@ add_library(squall_input STATIC
   face_list.cpp
   fingerprint.cpp
   overrides.cpp
+  run_settings.cpp
   sections/body.cpp
   sections/boundary.cpp
   sections/checkpoint.cpp

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <system_error>
 #include <utility>
 
@@ -118,6 +119,14 @@ LoadedCase read_case(std::string_view text, const std::string& name, const std::
 
 }  // namespace
 
+std::set<std::string> differing_keys(const Fingerprints& one, const Fingerprints& other) {
+  std::vector<std::pair<std::string, std::string>> unmatched;
+  std::ranges::set_symmetric_difference(one, other, std::back_inserter(unmatched));
+  std::set<std::string> keys;
+  for (const auto& [key, value] : unmatched) keys.insert(key);
+  return keys;
+}
+
 CaseSource find_case(const std::string& file_or_name) {
   const std::filesystem::path path = file_or_name;
   std::error_code error;
@@ -153,6 +162,23 @@ LoadedCase load_case(const CaseSource& source, std::span<const std::string> over
 LoadedCase parse_case(std::string_view text, const std::string& name,
                       std::span<const std::string> overrides) {
   return read_case(text, name, name, {}, overrides);
+}
+
+Case with_run_settings_of(std::string_view text, const std::string& label, const Case& flow) {
+  Setting root = parse_toml(text, label);
+  CaseReader reader({});
+  Case& result = reader.flow() = flow;
+  result.probes.clear();
+  result.time = {};
+  result.slices.clear();
+  result.statistics.reset();
+  result.monitor.clear();
+  const Names wanted{"parameters", "probe", "time", "output", "slice", "statistics", "monitor"};
+  for (const Section& section : sections) {
+    if (std::ranges::count(wanted, section.name) == 0) continue;
+    section.read(root.with_default(section.name, {}), reader);
+  }
+  return result;
 }
 
 }  // namespace squall

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,12 @@
 #include "solver/case.hpp"
 
 namespace squall {
+
+// Evaluated settings by their dotted keys, as texts that are equal however a value was spelt.
+using Fingerprints = std::map<std::string, std::string>;
+
+// Those that only one of the two has, or that have another value in each.
+std::set<std::string> differing_keys(const Fingerprints& one, const Fingerprints& other);
 
 // A file that the case reads, such as a list of faces.
 struct InputFile {
@@ -28,7 +35,7 @@ struct LoadedCase {
   // The evaluated settings that decide the solution, by dotted key, leaving out those that may
   // change on the way (title, time, output, checkpoint, probe, monitor, and parameters as such).
   // Two cases are the same physics if these are equal, however they were spelt.
-  std::map<std::string, std::string> physics;
+  Fingerprints physics;
 };
 
 // A case as text, before any of it has been checked.
@@ -49,5 +56,9 @@ LoadedCase load_case(const CaseSource& source, std::span<const std::string> over
 // The same for a case given as text; paths in it are relative to the working directory.
 LoadedCase parse_case(std::string_view text, const std::string& name,
                       std::span<const std::string> overrides = {});
+
+// `flow` with the run_settings() of `text`, a saved case of the same physics. No file is read.
+// `label` names the text in messages.
+Case with_run_settings_of(std::string_view text, const std::string& label, const Case& flow);
 
 }  // namespace squall

@@ -65,7 +65,8 @@ def execute(squall, line):
         (squall.folder / words[-1]).write_text(squall(*words[1:-2]).stdout)
     elif words[1] in ("run", "sweep"):
         few_cells = [] if "--vary" in words else coarse(words[2])
-        squall(*words[1:], *few_cells, "--set=time.steps=2", "--device", squall.device)
+        steps = 2 + len(list(squall.folder.glob("*.out")))  # so that a second run extends the first
+        squall(*words[1:], *few_cells, f"--set=time.steps={steps}", "--device", squall.device)
     else:
         squall(*words[1:])
 

@@ -21,7 +21,16 @@ from support import (
 OTHER = "fluid.viscosity=0.02"
 
 
-@pytest.mark.parametrize("args", [[], ["--overwrite"], ["time.steps=20"], ["title=other"]])
+@pytest.mark.parametrize(
+    "args",
+    [
+        [],
+        ["--overwrite"],
+        ["title=other", "checkpoint.every=never", "--overwrite"],
+        ["time.end=1000"],  # time.steps ends the run long before
+        ["time.cfl=8/10", 'output.fields=["pressure", "velocity"]'],
+    ],
+)
 def test_a_finished_run_is_left_alone(squall, out, args):
     first = squall.run("flow.toml")
     before = contents(out)
