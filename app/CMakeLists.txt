@@ -44,12 +44,14 @@ add_library(squall_app STATIC
   run_to_end.cpp
   schedule.cpp
   signals.cpp
+  source_check.cpp
   sweep/dispatcher.cpp
   sweep/resources.cpp
   sweep/run_sweep.cpp
   sweep/sweep_plan.cpp
   sweep/task_share.cpp
   time_loop.cpp
+  unrecorded_source.cpp
   wall_budget.cpp
   ${version_source}
 )

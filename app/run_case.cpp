@@ -12,11 +12,11 @@
 #include "app/run_to_end.hpp"
 #include "app/version.hpp"
 #include "io/input/duration.hpp"
-#include "io/output/earlier_flow.hpp"
 #include "io/output/files.hpp"
 #include "io/output/folder_lock.hpp"
 #include "io/output/report_file.hpp"
 #include "io/output/run_output.hpp"
+#include "io/output/source_record.hpp"
 #include "solver/placement.hpp"
 
 namespace squall {
@@ -57,6 +57,14 @@ void log_the_end(const Summary& summary, const RunFolder& folder, Log& log) {
       folder.root().string()));
 }
 
+// The source enters the physics by its content. One that a run of Squall 0.1.0 started from, and
+// that could not be recognised, stays a path.
+LoadedCase as_stored(LoadedCase loaded, const std::optional<SourceRecord>& source) {
+  const std::string& path = loaded.flow.initial.from;
+  if (!path.empty()) loaded.physics[source_key] = source ? source->content : path;
+  return loaded;
+}
+
 // A folder on each node's own disk would otherwise fail only at the first snapshot.
 void require_shared(const RunFolder& folder) {
   if (std::filesystem::exists(folder.manifest())) return;
@@ -67,8 +75,9 @@ void require_shared(const RunFolder& folder) {
 
 }  // namespace
 
-std::unique_ptr<Simulation> begin_simulation(const Case& flow, const Checkpoint* checkpoint,
-                                             Device& device, Log& log, Ranks& ranks) {
+std::unique_ptr<Simulation> begin_simulation(
+    const Case& flow, const Checkpoint* checkpoint, Device& device, Log& log, Ranks& ranks,
+    const std::function<void(const EarlierFlow&)>& on_source) {
   std::unique_ptr<Simulation> simulation = make_simulation(flow, device, ranks);
   if (checkpoint != nullptr) {
     checkpoint->restore(*simulation, flow.precision);
@@ -78,6 +87,7 @@ std::unique_ptr<Simulation> begin_simulation(const Case& flow, const Checkpoint*
     const EarlierFlow source(flow, [&](const std::string& text) { log.warn(text); }, ranks);
     log.info("starting from " + source.path().string());
     source.start(*simulation);
+    if (on_source) on_source(source);
   }
   return simulation;
 }
@@ -88,7 +98,7 @@ Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ran
   const RunFolder folder(request.folder);
   std::optional<FolderLock> lock;
   ranks.by_leader([&] { lock.emplace(folder.root()); });
-  RunPlan plan = plan_run(request, folder, log, ranks);
+  RunPlan plan = plan_run(request, folder, device, log, ranks);
   if (plan.finished) return *plan.finished;
 
   log.info(fmt::format("{}: {}", request.loaded.name, describe_size(flow)));
@@ -101,7 +111,14 @@ Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ran
   // The pool comes first, to fill while the solver sets itself up.
   const auto pool =
       make_output_pool(flow, device, output_memory(flow, device, ranks), ranks.size());
-  const auto simulation = begin_simulation(flow, plan.checkpoint.get(), device, log, ranks);
+  const auto note_source = [&](const EarlierFlow& source) {
+    ranks.by_leader([&] {
+      plan.source = record_source(flow.initial.from, source.path(), source.file(), folder);
+    });
+  };
+  const auto simulation =
+      begin_simulation(flow, plan.checkpoint.get(), device, log, ranks, note_source);
+  const LoadedCase loaded = as_stored(request.loaded, plan.source);
   const CheckpointHeader* from = plan.checkpoint ? &plan.checkpoint->header() : nullptr;
   TimeLoop loop(flow, *simulation,
                 from != nullptr ? std::optional(from->progress.at("last_target")) : std::nullopt,
@@ -115,13 +132,13 @@ Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ran
     if (plan.replaces) folder.clear();
     // A run that had no checkpoint starts again, and its report would show results that are gone.
     if (from == nullptr && std::filesystem::exists(folder.manifest())) remove_report(folder.root());
-    folder.adopt(request.loaded);
+    folder.adopt(loaded, plan.source);
     log.open_file(folder.log());
     // Before the results are cut back, so that they never pass for finished.
     replace_file(folder.summary(), to_json(summary));
   });
   ranks.together([&] { require_shared(folder); });
-  RunOutput output(folder, request.loaded, summary.version, from, *pool, ranks);
+  RunOutput output(folder, loaded, summary.version, from, *pool, ranks);
   plan.checkpoint.reset();  // an open file would keep its room on the disk once removed
 
   Summary last = run_to_end({request, *simulation, loop, output, summary, wall}, log, ranks);

@@ -1,9 +1,12 @@
 // One run, from its request to its folder of results.
 #pragma once
 
+#include <functional>
+
 #include "app/log.hpp"
 #include "app/run_request.hpp"
 #include "io/output/checkpoint.hpp"
+#include "io/output/earlier_flow.hpp"
 #include "io/output/records.hpp"
 #include "kernels/device.hpp"
 
@@ -15,8 +18,10 @@ namespace squall {
 // the whole summary.
 Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ranks = alone());
 
-// The case at its start, or at `checkpoint` unless that is null.
-std::unique_ptr<Simulation> begin_simulation(const Case& flow, const Checkpoint* checkpoint,
-                                             Device& device, Log& log, Ranks& ranks);
+// The case at its start, or at `checkpoint` unless that is null. If it starts from initial.from,
+// `on_source` is shown that flow.
+std::unique_ptr<Simulation> begin_simulation(
+    const Case& flow, const Checkpoint* checkpoint, Device& device, Log& log, Ranks& ranks,
+    const std::function<void(const EarlierFlow&)>& on_source = {});
 
 }  // namespace squall

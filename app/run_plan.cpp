@@ -10,6 +10,8 @@
 #include "app/environment.hpp"
 #include "app/idle_settings.hpp"
 #include "app/schedule.hpp"
+#include "app/source_check.hpp"
+#include "app/unrecorded_source.hpp"
 #include "io/output/monitor_reader.hpp"
 #include "solver/drive_pace.hpp"
 #include "solver/errors.hpp"
@@ -81,28 +83,23 @@ Course take_up(const RunRequest& request, const RunFolder& folder, const Summary
     if (must_start_anew(request, folder, {earlier.steps, earlier.time}, log)) {
       return replace(request, folder, log);
     }
-    log.info(fmt::format("{} has finished: nothing to do. A {} time.{} extends it",
-                         folder.root().string(),
-                         earlier.stop_reason == "steady" ? "smaller" : "larger",
-                         earlier.stop_reason));
+    log.info(fmt::format(
+        "{} has finished: nothing to do. A {} time.{} extends it", folder.root().string(),
+        earlier.stop_reason == "steady" ? "smaller" : "larger", earlier.stop_reason));
     return Course::rest;
   }
   const MonitorReader refuses_a_spoilt_file(folder.monitor());
   return Course::take_up;
 }
 
-// Fills in `earlier` if the folder holds the same physics.
-Course choose_course(const RunRequest& request, const RunFolder& folder, Summary& earlier,
-                     Log& log) {
+// Tells whether the folder holds a run of the case's physics, which is then to be taken up.
+Course choose_course(const RunRequest& request, const RunFolder& folder, Log& log) {
   refuse_foreign_files(request, folder);
   const std::optional<Manifest> manifest = read_manifest(folder.manifest());
   if (!manifest) return Course::start;
   if (request.fresh && !job_was_requeued()) return replace(request, folder, log);
-  const std::set<std::string> keys = differing_keys(manifest->physics, request.loaded.physics);
-  if (keys.empty()) {
-    earlier = read_summary(folder.summary()).value_or(Summary{});
-    return take_up(request, folder, earlier, log);
-  }
+  const std::set<std::string> keys = other_physics(manifest->physics, request.loaded);
+  if (keys.empty()) return Course::take_up;
   if (request.overwrite || request.fresh) return replace(request, folder, log);
   throw InputError(
       fmt::format("{} holds a run of other physics, which differs in {}; choose another folder "
@@ -110,14 +107,46 @@ Course choose_course(const RunRequest& request, const RunFolder& folder, Summary
                   folder.root().string(), fmt::join(keys, ", ")));
 }
 
+// Whether the run must be computed anew, as initial.from names another flow than it started from.
+bool has_other_source(const RunRequest& request, const RunFolder& folder, const SourceCheck& source,
+                      Log& log) {
+  const std::string name = folder.root().string();
+  const std::string& from = request.loaded.flow.initial.from;
+  if (source.likeness == Likeness::unknown) {
+    throw InputError(fmt::format(
+        "initial.from: {} {}; name the source of the run in {}, or choose another folder with -o",
+        from,
+        fs::exists(from) ? "holds no state that the run is known to have started from"
+                         : "does not exist",
+        name));
+  }
+  if (!source.remark.empty()) log.info("initial.from: " + source.remark);
+  if (source.likeness != Likeness::other) return false;
+  // A source may change while a job waits in the queue, and that must not cost the job its work.
+  const bool may_replace = request.overwrite || request.fresh;
+  if (may_replace && !job_was_requeued()) return true;
+  throw InputError(fmt::format(
+      "{} holds a run of other physics, which differs in initial.from: it started from another "
+      "flow than {} holds now; choose another folder with -o, or replace that run with "
+      "--overwrite{}",
+      name, from, may_replace ? " in a job that has not been requeued" : ""));
+}
+
+// A checkpoint from another folder may have been copied in.
+bool belongs(const CheckpointHeader& header, const RunRequest& request, const SourceCheck& source) {
+  if (!other_physics(header.physics, request.loaded).empty()) return false;
+  return !source.record || !unrecorded_source(header.physics).empty() ||
+         header.physics.at(source_key) == source.record->content;
+}
+
 // `checkpoint` is null if there is none.
 Course accept(const Checkpoint* checkpoint, const RunRequest& request, const RunFolder& folder,
-              const Summary& earlier, Log& log) {
+              const Summary& earlier, const SourceCheck& source, Log& log) {
   const std::string name = request.folder.string();
   if (checkpoint != nullptr) {
     const CheckpointHeader& header = checkpoint->header();
     const std::string path = checkpoint->path().string();
-    if (header.physics != request.loaded.physics) {
+    if (!belongs(header, request, source)) {
       throw InputError(path + " belongs to a run of other physics; initial.from starts from one");
     }
     const auto [step, time] = header.moment;
@@ -138,22 +167,42 @@ Course accept(const Checkpoint* checkpoint, const RunRequest& request, const Run
 
 }  // namespace
 
-RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Log& log, Ranks& ranks) {
-  Summary earlier;
-  Course course{};
-  ranks.by_leader([&] { course = choose_course(request, folder, earlier, log); });
-  course = ranks.from_leader(course);
+std::set<std::string> other_physics(Physics stored, const LoadedCase& loaded) {
+  if (stored.contains(source_key) && loaded.physics.contains(source_key)) {
+    stored[source_key] = loaded.physics.at(source_key);
+  }
+  return differing_keys(stored, loaded.physics);
+}
 
+RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Device& device, Log& log,
+                 Ranks& ranks) {
+  Course course{};
+  const auto decide = [&](const auto& choice) {
+    ranks.by_leader([&] { course = choice(); });
+    course = ranks.from_leader(course);
+  };
   RunPlan plan;
+  Summary earlier;
+  SourceCheck source;
+
+  decide([&] { return choose_course(request, folder, log); });
+  if (course == Course::take_up) {
+    source = check_source(request.loaded.flow, folder, device, ranks);
+    decide([&] {
+      if (has_other_source(request, folder, source, log)) return replace(request, folder, log);
+      earlier = read_summary(folder.summary()).value_or(Summary{});
+      return take_up(request, folder, earlier, log);
+    });
+  }
   if (course == Course::take_up) {
     const auto warn = [&](const std::string& text) { log.warn(text); };
     plan.checkpoint = newest_checkpoint(folder.checkpoints(), warn, ranks);
-    ranks.by_leader([&] { course = accept(plan.checkpoint.get(), request, folder, earlier, log); });
-    course = ranks.from_leader(course);
+    decide([&] { return accept(plan.checkpoint.get(), request, folder, earlier, source, log); });
   }
   if (course == Course::rest) plan.finished = earlier;
   plan.replaces = course == Course::replace;
   if (plan.replaces) plan.checkpoint.reset();
+  if (plan.checkpoint) plan.source = source.record;
   return plan;
 }
 

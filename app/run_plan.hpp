@@ -4,11 +4,14 @@
 
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
 
 #include "app/log.hpp"
 #include "app/run_request.hpp"
 #include "io/output/checkpoint.hpp"
 #include "io/output/run_folder.hpp"
+#include "kernels/device.hpp"
 
 namespace squall {
 
@@ -17,10 +20,15 @@ struct RunPlan {
   std::optional<Summary> finished;         // there is nothing to do
   std::unique_ptr<Checkpoint> checkpoint;  // continue from here
   bool replaces = false;                   // clear the folder first
+  std::optional<SourceRecord> source;      // of the run that is continued; the leader's alone
 };
 
+// The keys in which a run's stored physics differs from a case's. Of initial.from, this tells only
+// whether both have one; check_source() tells the rest.
+std::set<std::string> other_physics(Physics stored, const LoadedCase& loaded);
+
 // A refusal is an InputError. The leader decides, and only its `finished` is filled in fully.
-RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Log& log,
+RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Device& device, Log& log,
                  Ranks& ranks = alone());
 
 }  // namespace squall

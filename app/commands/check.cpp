@@ -13,6 +13,7 @@
 #include "app/environment.hpp"
 #include "app/log.hpp"
 #include "app/schedule.hpp"
+#include "app/source_check.hpp"
 #include "io/input/case_file.hpp"
 #include "io/output/earlier_flow.hpp"
 #include "io/output/slices.hpp"
@@ -155,7 +156,7 @@ class CheckCommand : public Command {
     }
     const int ranks = static_cast<int>(ranks_);
     Log log(Log::Console::warnings);
-    const LoadedCase loaded = load_case(case_, overrides_);
+    const LoadedCase loaded = load_case(find_case_and_source(case_), overrides_);
     const Case& flow = loaded.flow;
     std::optional<EarlierFlow> source;
     if (!flow.initial.from.empty()) {

@@ -6,6 +6,7 @@
 #include "app/run_case.hpp"
 #include "app/run_options.hpp"
 #include "app/signals.hpp"
+#include "app/source_check.hpp"
 #include "app/version.hpp"
 
 namespace squall {
@@ -29,7 +30,9 @@ class RunCommand : public Command {
     WallBudget budget;  // the leader keeps it for all
     ranks.by_leader([&] { budget = WallBudget(given_.max_wall, log); });
     RunRequest request = given_.request(budget);
-    ranks.together([&] { request.loaded = load_case(given_.case_name, given_.overrides); });
+    ranks.together([&] {
+      request.loaded = load_case(find_case_and_source(given_.case_name), given_.overrides);
+    });
     request.folder = given_.folder_for(request.loaded.name);
     require_same_case(ranks, request.loaded, request.folder);
     const ChosenDevice chosen = open_device(given_.device, ranks);

@@ -6,6 +6,7 @@
 
 #include "app/environment.hpp"
 #include "app/run_options.hpp"
+#include "app/source_check.hpp"
 #include "app/sweep/run_sweep.hpp"
 #include "io/sweep/case_table.hpp"
 #include "io/sweep/vary.hpp"
@@ -32,7 +33,7 @@ class SweepCommand : public Command {
   ExitCode execute() override {
     Log log(run_.console());
     const WallBudget budget(run_.max_wall, log);
-    const CaseSource source = find_case(run_.case_name);
+    const CaseSource source = find_case_and_source(run_.case_name);
     const SweepRequest request{source,
                                run_.overrides,
                                variants(source),

@@ -11,6 +11,7 @@
 #include "app/describe.hpp"
 #include "app/idle_settings.hpp"
 #include "app/run_plan.hpp"
+#include "app/source_check.hpp"
 #include "io/output/earlier_flow.hpp"
 #include "solver/errors.hpp"
 
@@ -53,18 +54,19 @@ bool would_diverge_again(const RunRequest& run, const RunFolder& folder) {
   return std::string(std::istreambuf_iterator<char>(saved), {}) == run.loaded.text;
 }
 
-void plan_case(SweepPlan& plan, const Variant& variant, const RunRequest& run, const Device& device,
+void plan_case(SweepPlan& plan, const Variant& variant, const RunRequest& run, Device& device,
                Log& log) {
   const RunFolder folder(run.folder);
   Log unheard(Log::Console::warnings);
-  const RunPlan next = plan_run(run, folder, unheard);
+  const RunPlan next = plan_run(run, folder, device, unheard);
   if (next.finished) {
     ++plan.finished;
   } else if (!next.replaces && would_diverge_again(run, folder)) {
     ++plan.diverged;
-    log.warn(variant.directory() +
-             " diverged before; a change such as a lower time.cfl retries it, if the command leaves "
-             "out the finished cases or has --overwrite");
+    log.warn(
+        variant.directory() +
+        " diverged before; a change such as a lower time.cfl retries it, if the command leaves "
+        "out the finished cases or has --overwrite");
   } else {
     if (!next.checkpoint) check_start(run.loaded.flow, device);
     plan.jobs.push_back({&variant, demand_of(run.loaded.flow, device), next.replaces});
@@ -72,10 +74,12 @@ void plan_case(SweepPlan& plan, const Variant& variant, const RunRequest& run, c
 }
 
 // Whether its folder holds the physics that this command would compute from its values.
-bool is_same_physics(const SweepRequest& request, const Variant& earlier,
-                     const Manifest& manifest) {
+bool is_same_physics(const SweepRequest& request, const Variant& earlier, const Manifest& manifest,
+                     Device& device) {
   try {
-    return request.run_of(earlier).loaded.physics == manifest.physics;
+    const RunRequest run = request.run_of(earlier);
+    if (!other_physics(manifest.physics, run.loaded).empty()) return false;
+    return check_source(run.loaded.flow, RunFolder(run.folder), device).likeness != Likeness::other;
   } catch (const InputError&) {
     return false;
   }
@@ -83,8 +87,8 @@ bool is_same_physics(const SweepRequest& request, const Variant& earlier,
 
 // For a case of an earlier command that this one does not name.
 bool keeps_its_row(const SweepRequest& request, const Variant& earlier, const Manifest& manifest,
-                   Log& log) {
-  if (!is_same_physics(request, earlier, manifest)) {
+                   Device& device, Log& log) {
+  if (!is_same_physics(request, earlier, manifest, device)) {
     log.warn(earlier.directory() + " is of other physics; its folder stays, but its row goes");
     return false;
   }
@@ -101,7 +105,7 @@ bool keeps_its_row(const SweepRequest& request, const Variant& earlier, const Ma
   return stays;
 }
 
-void list_cases(SweepPlan& plan, const SweepRequest& request, Log& log) {
+void list_cases(SweepPlan& plan, const SweepRequest& request, Device& device, Log& log) {
   plan.listed = request.variants;
   std::set<std::string> names;
   for (const Variant& variant : plan.listed) names.insert(variant.directory());
@@ -109,7 +113,7 @@ void list_cases(SweepPlan& plan, const SweepRequest& request, Log& log) {
     if (names.contains(earlier.directory())) continue;
     const auto manifest = read_manifest(RunFolder(request.folder.of(earlier)).manifest());
     if (!manifest) continue;
-    if (keeps_its_row(request, earlier, *manifest, log)) {
+    if (keeps_its_row(request, earlier, *manifest, device, log)) {
       plan.listed.push_back(earlier);
     } else {
       plan.drops_rows = true;
@@ -131,7 +135,7 @@ void share_out_device(std::vector<Job>& jobs, const Capacity& capacity) {
 
 }  // namespace
 
-SweepPlan plan_sweep(const SweepRequest& request, const Device& device, const Capacity& capacity,
+SweepPlan plan_sweep(const SweepRequest& request, Device& device, const Capacity& capacity,
                      Log& log) {
   refuse_foreign_files(request.folder);
   SweepPlan plan;
@@ -149,7 +153,7 @@ SweepPlan plan_sweep(const SweepRequest& request, const Device& device, const Ca
     }
   }
   share_out_device(plan.jobs, capacity);
-  list_cases(plan, request, log);
+  list_cases(plan, request, device, log);
   return plan;
 }
 

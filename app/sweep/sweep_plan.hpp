@@ -29,7 +29,7 @@ struct SweepPlan {
 };
 
 // A refusal is an InputError. The plan points into the request.
-SweepPlan plan_sweep(const SweepRequest& request, const Device& device, const Capacity& capacity,
+SweepPlan plan_sweep(const SweepRequest& request, Device& device, const Capacity& capacity,
                      Log& log);
 
 }  // namespace squall

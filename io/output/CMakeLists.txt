@@ -30,6 +30,7 @@ add_library(squall_output STATIC
   shared_file.cpp
   slices.cpp
   snapshot_series.cpp
+  source_record.cpp
   statistics_files.cpp
   xdmf.cpp
 )

@@ -55,23 +55,6 @@ std::uint64_t seal(const CheckpointHeader& header, const Checksums& arrays) {
   return checksum(text);
 }
 
-// Of this rank's share of the rows.
-std::uint64_t stored_checksum(const Hdf5File& file, const StoredArray& array, const Ranks& ranks) {
-  constexpr std::size_t piece_bytes = 1 << 22;
-  const std::size_t bytes = row_bytes(array.info, array.precision);
-  const std::size_t rows = std::max<std::size_t>(piece_bytes / bytes, 1);
-  const auto first_of = [&](int rank) { return row_count(array.info) * rank / ranks.size(); };
-  const std::size_t end = first_of(ranks.rank() + 1);
-  std::vector<std::byte> piece;
-  std::uint64_t sum = 0;
-  for (std::size_t row = first_of(ranks.rank()); row < end; row += rows) {
-    piece.resize(std::min(rows, end - row) * bytes);
-    file.read_rows(array.info, row, array.precision, piece);
-    sum += checksum(array.info, row, array.precision, piece);
-  }
-  return sum;
-}
-
 class NewCheckpoint : public FieldFile {
  public:
   NewCheckpoint(const fs::path& folder, CheckpointHeader header,
@@ -110,11 +93,42 @@ std::unique_ptr<FieldFile> begin_checkpoint(const fs::path& folder, CheckpointHe
   return std::make_unique<NewCheckpoint>(folder, std::move(header), arrays, encoding);
 }
 
+SealedHeader read_sealed_header(const Hdf5File& file) {
+  if (read_kind(file) != "checkpoint") throw std::runtime_error("it is no checkpoint");
+  SealedHeader sealed{
+      {read_provenance(file), read_moment(file), read_table<std::string>(file, "physics"),
+       read_table<double>(file, "state"), read_table<double>(file, "progress")},
+      read_table<std::uint64_t>(file, "checksums")};
+  if (seal(sealed.header, sealed.checksums) != file.attribute<std::uint64_t>("/", "checksum")) {
+    throw std::runtime_error("its header fails its checksum");
+  }
+  return sealed;
+}
+
+std::uint64_t stored_checksum(const Hdf5File& file, const StoredArray& array, const Ranks& ranks) {
+  constexpr std::size_t piece_bytes = 1 << 22;
+  const std::size_t bytes = row_bytes(array.info, array.precision);
+  const std::size_t rows = std::max<std::size_t>(piece_bytes / bytes, 1);
+  const auto first_of = [&](int rank) { return row_count(array.info) * rank / ranks.size(); };
+  const std::size_t end = first_of(ranks.rank() + 1);
+  std::vector<std::byte> piece;
+  std::uint64_t sum = 0;
+  for (std::size_t row = first_of(ranks.rank()); row < end; row += rows) {
+    piece.resize(std::min(rows, end - row) * bytes);
+    file.read_rows(array.info, row, array.precision, piece);
+    sum += checksum(array.info, row, array.precision, piece);
+  }
+  return sum;
+}
+
 Checkpoint::Checkpoint(fs::path path, Ranks& ranks) : path_(std::move(path)) {
   Checksums expected;
   Checksums found;
   ranks.together([&] {
-    expected = read_header();
+    file_ = std::make_unique<Hdf5File>(path_, Hdf5File::Mode::read);
+    SealedHeader sealed = read_sealed_header(*file_);
+    header_ = std::move(sealed.header);
+    expected = std::move(sealed.checksums);
     for (const StoredArray& array : file_->arrays()) {
       found[array.info.name] = stored_checksum(*file_, array, ranks);
     }
@@ -122,19 +136,6 @@ Checkpoint::Checkpoint(fs::path path, Ranks& ranks) : path_(std::move(path)) {
   for (const auto& [name, sum] : expected) {
     if (ranks.sum(found[name]) != sum) throw std::runtime_error(name + " fails its checksum");
   }
-}
-
-Checksums Checkpoint::read_header() {
-  file_ = std::make_unique<Hdf5File>(path_, Hdf5File::Mode::read);
-  const Hdf5File& file = *file_;
-  if (read_kind(file) != "checkpoint") throw std::runtime_error("it is no checkpoint");
-  header_ = {read_provenance(file), read_moment(file), read_table<std::string>(file, "physics"),
-             read_table<double>(file, "state"), read_table<double>(file, "progress")};
-  Checksums arrays = read_table<std::uint64_t>(file, "checksums");
-  if (seal(header_, arrays) != file.attribute<std::uint64_t>("/", "checksum")) {
-    throw std::runtime_error("its header fails its checksum");
-  }
-  return arrays;
 }
 
 void Checkpoint::restore(Simulation& simulation, Precision precision) const {

@@ -29,6 +29,17 @@ std::unique_ptr<FieldFile> begin_checkpoint(const std::filesystem::path& folder,
                                             const std::vector<ArrayInfo>& arrays,
                                             const Encoding& encoding);
 
+struct SealedHeader {
+  CheckpointHeader header;
+  Checksums checksums;
+};
+
+// Reads no array. Throws as Checkpoint does.
+SealedHeader read_sealed_header(const Hdf5File& file);
+// Reads this rank's share of the array's rows.
+std::uint64_t stored_checksum(const Hdf5File& file, const StoredArray& array,
+                              const Ranks& ranks = alone());
+
 class Checkpoint {
  public:
   // Reads the whole file, and throws if it is damaged; InputError if it is of a later format.
@@ -42,8 +53,6 @@ class Checkpoint {
   void restore(Simulation& simulation, Precision precision) const;
 
  private:
-  Checksums read_header();
-
   std::filesystem::path path_;
   std::unique_ptr<Hdf5File> file_;
   CheckpointHeader header_;

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "io/output/files.hpp"
 #include "io/output/interpolation.hpp"
 #include "io/output/run_folder.hpp"
+#include "io/output/source_record.hpp"
 #include "kernels/grid.hpp"
 #include "solver/errors.hpp"
 
@@ -76,9 +76,8 @@ void EarlierFlow::open(const Warn& warn, Ranks& ranks) {
   }
   ranks.by_leader([&] {
     if (!fs::is_directory(path_)) return;
-    const auto snapshots = numbered_files(run.snapshots());
-    if (snapshots.empty()) throw InputError("it has no checkpoint and no snapshot");
-    path_ = snapshots.rbegin()->second;
+    path_ = newest_state(path_);
+    if (path_ == run.root()) throw InputError("it has no checkpoint and no snapshot");
   });
   path_ = ranks.from_leader(path_.string());
   ranks.together([&] {

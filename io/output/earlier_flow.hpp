@@ -19,6 +19,7 @@ class EarlierFlow {
   EarlierFlow(const Case& flow, const Warn& warn, Ranks& ranks = alone());
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const Hdf5File& file() const;
   // Of the new run.
   [[nodiscard]] double start_time() const { return start_time_; }
 
@@ -30,7 +31,6 @@ class EarlierFlow {
   void open(const Warn& warn, Ranks& ranks);
   void check(const Warn& warn) const;
   void check_arrays() const;
-  [[nodiscard]] const Hdf5File& file() const;
   [[nodiscard]] Plane read_plane(const std::string& name, int z) const;
   [[nodiscard]] Plane projected_plane(int component, int layer) const;
   [[nodiscard]] Plane source_plane(const std::string& name, int component, int z) const;

@@ -1,5 +1,6 @@
 #include "io/output/monitor_reader.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <ranges>
@@ -40,6 +41,12 @@ MonitorReader::MonitorReader(const std::filesystem::path& path) : stream_(path, 
                      "restore it, or move it away to begin a new one");
   }
   for (const std::string_view name : cells_of(line_)) columns_.emplace_back(name);
+}
+
+std::optional<std::size_t> MonitorReader::place_of(std::string_view column) const {
+  const auto found = std::ranges::find(columns_, column);
+  if (found == columns_.end()) return std::nullopt;
+  return found - columns_.begin();
 }
 
 bool MonitorReader::next() {

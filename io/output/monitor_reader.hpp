@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@ class MonitorReader {
   explicit MonitorReader(const std::filesystem::path& path);
 
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  [[nodiscard]] std::optional<std::size_t> place_of(std::string_view column) const;
 
   // Moves to the next row, if there is one. A last line with no end, as a kill may leave, is none.
   bool next();

@@ -8,6 +8,10 @@
 
 namespace squall {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the JSON library looks for these beside the type
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceRecord, content, path, path_from_run, file, history,
+                                   history_step)
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -90,6 +94,7 @@ Manifest manifest_from(const Json& json) {
   Manifest manifest;
   json.at("physics").get_to(manifest.physics);
   json.at("inputs").get_to(manifest.inputs);
+  if (json.contains("source")) manifest.source = nlohmann::json(json["source"]).get<SourceRecord>();
   return manifest;
 }
 
@@ -121,9 +126,11 @@ std::optional<Summary> read_summary(const std::filesystem::path& path) {
 }
 
 std::string to_json(const Manifest& manifest) {
-  return text_of({{"format_version", format_version},
-                  {"physics", manifest.physics},
-                  {"inputs", manifest.inputs}});
+  Json json{{"format_version", format_version},
+            {"physics", manifest.physics},
+            {"inputs", manifest.inputs}};
+  if (manifest.source) json["source"] = nlohmann::json(*manifest.source);
+  return text_of(json);
 }
 
 std::optional<Manifest> read_manifest(const std::filesystem::path& path) {

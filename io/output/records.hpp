@@ -46,10 +46,25 @@ std::string to_json(const Summary& summary);
 // None if the file is missing or is no summary.
 std::optional<Summary> read_summary(const std::filesystem::path& path);
 
+// The checkpoint or snapshot from which a run started.
+struct SourceRecord {
+  std::string content;  // a checksum
+  // Where initial.from pointed when the run last started, in full and from the run's folder.
+  std::string path;
+  std::string path_from_run;
+  // If it named a run: the file within that, and a checksum of the run's history up to a step.
+  std::string file;
+  std::string history;
+  std::int64_t history_step = 0;
+
+  bool operator==(const SourceRecord&) const = default;
+};
+
 // Marks a folder as Squall's, and says which flow it holds.
 struct Manifest {
   std::map<std::string, std::string> physics;  // as LoadedCase::physics
   std::set<std::string> inputs;                // the copies that Squall made, such as inputs/y.txt
+  std::optional<SourceRecord> source;
 
   bool operator==(const Manifest&) const = default;
 };

@@ -96,7 +96,7 @@ void RunFolder::clear() const {
   }
 }
 
-void RunFolder::adopt(const LoadedCase& loaded) const {
+void RunFolder::adopt(const LoadedCase& loaded, const std::optional<SourceRecord>& source) const {
   std::vector<fs::path> folders{checkpoints(), blocks().folder};
   for (const SeriesPlace& series : frames()) folders.push_back(series.folder);
   for (const fs::path& folder : folders) {
@@ -108,7 +108,7 @@ void RunFolder::adopt(const LoadedCase& loaded) const {
   std::vector<InputFile> to_copy = loaded.inputs;
   std::erase_if(to_copy, [&](const InputFile& input) { return is_in_place(input); });
   const std::optional<Manifest> earlier = read_manifest(manifest());
-  Manifest now{loaded.physics, earlier.value_or(Manifest{}).inputs};
+  Manifest now{loaded.physics, earlier.value_or(Manifest{}).inputs, source};
   for (const InputFile& input : to_copy) now.inputs.insert(input.copy);
   if (now != earlier) replace_file_durably(manifest(), to_json(now));
 

@@ -53,7 +53,7 @@ class RunFolder {
   // Removes files() and the report on them, and no other file.
   void clear() const;
   // Saves the case with its input files, and sweeps up what a killed run left half written.
-  void adopt(const LoadedCase& loaded) const;
+  void adopt(const LoadedCase& loaded, const std::optional<SourceRecord>& source = {}) const;
 
  private:
   // The snapshots, and the slices that are present.

@@ -45,7 +45,7 @@ void read_initial(Setting& section, CaseReader& reader) {
     initial.from = reader.path(*from).string();
     from->type = Setting::Type::string;
     from->text = initial.from;
-    reader.record("initial.from", initial.from);
+    reader.record(source_key, "an earlier flow");
   } else {
     record_field(reader);
   }
