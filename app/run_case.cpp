@@ -78,15 +78,17 @@ void require_shared(const RunFolder& folder) {
 std::unique_ptr<Simulation> begin_simulation(
     const Case& flow, const Checkpoint* checkpoint, Device& device, Log& log, Ranks& ranks,
     const std::function<void(const EarlierFlow&)>& on_source) {
-  std::unique_ptr<Simulation> simulation = make_simulation(flow, device, ranks);
+  std::unique_ptr<Simulation> simulation;
   if (checkpoint != nullptr) {
+    simulation = make_simulation(with_stored_references(flow, *checkpoint), device, ranks);
     checkpoint->restore(*simulation, flow.precision);
   } else if (flow.initial.from.empty()) {
+    simulation = make_simulation(flow, device, ranks);
     simulation->start();
   } else {
     const EarlierFlow source(flow, [&](const std::string& text) { log.warn(text); }, ranks);
     log.info("starting from " + source.path().string());
-    source.start(*simulation);
+    simulation = source.start(device, ranks);
     if (on_source) on_source(source);
   }
   return simulation;
@@ -120,9 +122,7 @@ Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ran
       begin_simulation(flow, plan.checkpoint.get(), device, log, ranks, note_source);
   const LoadedCase loaded = as_stored(request.loaded, plan.source);
   const CheckpointHeader* from = plan.checkpoint ? &plan.checkpoint->header() : nullptr;
-  TimeLoop loop(flow, *simulation,
-                from != nullptr ? std::optional(from->progress.at("last_target")) : std::nullopt,
-                ranks);
+  TimeLoop loop(flow, *simulation, from != nullptr ? from->progress : StateNumbers{}, ranks);
   const Summary summary = first_summary(flow, *simulation, device, from, ranks);
 
   // Nothing has been written so far.

@@ -13,7 +13,7 @@
 #include "app/source_check.hpp"
 #include "app/unrecorded_source.hpp"
 #include "io/output/monitor_reader.hpp"
-#include "solver/drive_pace.hpp"
+#include "solver/drive_schedule.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -75,11 +75,11 @@ Course take_up(const RunRequest& request, const RunFolder& folder, const Summary
                Log& log) {
   const Case& flow = request.loaded.flow;
   // A later time.end may take in a drive that was still to come.
-  const bool is_settled = earlier.rate_of_change && earlier.time >= settling_time(flow);
+  const bool is_steady = earlier.stop_reason == "steady" && earlier.rate_of_change &&
+                         earlier.rate_of_change <= flow.time.steady &&
+                         earlier.time >= settling_time(flow);
   if (earlier.status == Status::finished &&
-      !reason_to_finish(flow.time, earlier.steps, earlier.time,
-                        is_settled ? earlier.rate_of_change : std::nullopt)
-           .empty()) {
+      !reason_to_finish(flow.time, earlier.steps, earlier.time, is_steady).empty()) {
     if (must_start_anew(request, folder, {earlier.steps, earlier.time}, log)) {
       return replace(request, folder, log);
     }
@@ -150,7 +150,7 @@ Course accept(const Checkpoint* checkpoint, const RunRequest& request, const Run
       throw InputError(path + " belongs to a run of other physics; initial.from starts from one");
     }
     const auto [step, time] = header.moment;
-    const bool is_over = !reason_to_finish(request.loaded.flow.time, step, time, {}).empty();
+    const bool is_over = !reason_to_finish(request.loaded.flow.time, step, time, false).empty();
     if (is_over && must_start_anew(request, folder, header.moment, log)) {
       return replace(request, folder, log);
     }

@@ -117,8 +117,9 @@ class Run {
   void save_checkpoint() {
     const Stopwatch waited;
     since_checkpoint_ = waited;
-    output_.add_checkpoint(simulation_, {{"last_target", loop_.last_target()},
-                                         {"wall_seconds", earlier_seconds_ + wall_.seconds()}});
+    StateNumbers progress = loop_.numbers();
+    progress["wall_seconds"] = earlier_seconds_ + wall_.seconds();
+    output_.add_checkpoint(simulation_, progress);
     flush();
     summary_.output_wait_seconds += waited.seconds();
   }

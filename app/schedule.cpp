@@ -8,6 +8,7 @@
 #include <string>
 
 #include "solver/errors.hpp"
+#include "solver/simulation.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall {
@@ -16,7 +17,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-// Times this close are one.
+// A thousandth of the shortest interval takes in one that was written as a rounded decimal. Where
+// intervals span many steps, a tenth of a step is enough to leave no sliver.
 double slack_of(const Case& flow) {
   double shortest = flow.output.interval.value_or(infinity);
   for (const Slice& slice : flow.slices) {
@@ -27,7 +29,10 @@ double slack_of(const Case& flow) {
     shortest = std::min(shortest, flow.statistics->interval.value_or(infinity));
     round_off = round_off_at(flow.statistics->start);
   }
-  return std::max(std::isinf(shortest) ? 0 : 1e-6 * shortest, round_off);
+  if (std::isinf(shortest)) return round_off;
+  const double dt = flow.time.dt.value_or(
+      std::min(estimate_step(flow).accurate, flow.time.max_dt.value_or(infinity)));
+  return std::max(std::clamp(dt / 10, 1e-6 * shortest, 1e-3 * shortest), round_off);
 }
 
 // The times origin + k * interval, of the section that `name` names.
@@ -50,46 +55,47 @@ struct Ticks {
 
 }  // namespace
 
-Target next_target(const Case& flow, double last_target, double now) {
-  const double end = flow.time.end.value_or(infinity);
-  const double slack = slack_of(flow);
-  const double after = std::max(now, last_target + slack);
+Schedule::Schedule(const Case& flow) : flow_(flow), slack_(slack_of(flow)) {}
+
+Target Schedule::next_target(double last_target, double now) const {
+  const double end = flow_.time.end.value_or(infinity);
+  const double after = std::max(now, last_target + slack_);
   const auto next_frame = [&](const std::string& name, const Output& output) {
-    const double from = std::max(after, output.start.value_or(-infinity) - slack);
+    const double from = std::max(after, output.start.value_or(-infinity) - slack_);
     return Ticks{name, output.interval}.first_between(from, end);
   };
 
-  const double snapshot = next_frame("output", flow.output);
+  const double snapshot = next_frame("output", flow_.output);
   double begin = infinity;
   double block_end = infinity;
-  if (const auto& averaging = flow.statistics) {
+  if (const auto& averaging = flow_.statistics) {
     if (averaging->start > after) begin = averaging->start;
     block_end = Ticks{"statistics", averaging->interval, averaging->start}.first_between(
         std::max(after, averaging->start), end);
   }
   double time = std::min({snapshot, begin, block_end});
   std::vector<double> frames;
-  for (const Slice& slice : flow.slices) {
+  for (const Slice& slice : flow_.slices) {
     time = std::min(time, frames.emplace_back(next_frame("slice." + slice.name, slice.output)));
   }
-  if (snapshot <= time + slack) time = snapshot;
-  if (time >= end - slack) time = end;
+  if (snapshot <= time + slack_) time = snapshot;
+  if (time >= end - slack_) time = end;
 
-  const auto is_due = [&](double when) { return when <= time + slack; };
+  const auto is_due = [&](double when) { return when <= time + slack_; };
   Target target{time, {.snapshot = is_due(snapshot), .slices = {}, .block_end = is_due(block_end)}};
   target.due.sample = is_due(std::min({snapshot, begin, block_end, end}));
   for (const double frame : frames) target.due.slices.push_back(is_due(frame));
   return target;
 }
 
-Due due_at_start(const Case& flow, std::int64_t step, double now) {
+Due Schedule::due_at_start(std::int64_t step, double now) const {
   const auto is_due = [&](const Output& output) {
     return step == 0 && now >= output.start.value_or(now);
   };
-  Due due{.snapshot = is_due(flow.output),
+  Due due{.snapshot = is_due(flow_.output),
           .slices = {},
-          .sample = flow.statistics && now <= flow.statistics->start + slack_of(flow)};
-  for (const Slice& slice : flow.slices) due.slices.push_back(is_due(slice.output));
+          .sample = flow_.statistics && now <= flow_.statistics->start + slack_};
+  for (const Slice& slice : flow_.slices) due.slices.push_back(is_due(slice.output));
   return due;
 }
 
@@ -98,15 +104,15 @@ void add_last_frames(Due& due, const Case& flow) {
   due.slices.assign(flow.slices.size(), true);
 }
 
-bool statistics_have_begun(const Case& flow, double now) {
-  return flow.statistics && now >= flow.statistics->start - slack_of(flow);
+bool Schedule::statistics_have_begun(double now) const {
+  return flow_.statistics && now >= flow_.statistics->start - slack_;
 }
 
 std::string_view reason_to_finish(const TimeControl& control, std::int64_t step, double time,
-                                  std::optional<double> rate_of_change) {
+                                  bool is_steady) {
   if (control.end && time >= *control.end) return "end";
   if (control.steps && step >= *control.steps) return "steps";
-  if (control.steady && rate_of_change && *rate_of_change <= *control.steady) return "steady";
+  if (is_steady) return "steady";
   return {};
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -23,20 +22,28 @@ struct Target {
   Due due{};
 };
 
-// The first time after `now` at which something is due, or time.end if that comes first; infinite
-// with neither. `last_target` is the previous result that was reached, or the time of step 0. Times
-// within a millionth of the shortest interval of it, of each other or of time.end, merge. The
-// result does not depend on where between two targets `now` lies, so a stop changes nothing.
-Target next_target(const Case& flow, double last_target, double now);
+class Schedule {
+ public:
+  explicit Schedule(const Case& flow);
 
-// At step 0 or on a restart; and when the run is over.
-Due due_at_start(const Case& flow, std::int64_t step, double now);
+  // The first time after `now` at which something is due, or time.end if that comes first; infinite
+  // with neither. `last_target` is the previous result that was reached, or the time of step 0. The
+  // result does not depend on where between two targets `now` lies, so a stop changes nothing.
+  [[nodiscard]] Target next_target(double last_target, double now) const;
+  // At step 0 or on a restart.
+  [[nodiscard]] Due due_at_start(std::int64_t step, double now) const;
+  [[nodiscard]] bool statistics_have_begun(double now) const;
+
+ private:
+  const Case& flow_;
+  double slack_;  // times that lie this close together are one
+};
+
+// When the run is over.
 void add_last_frames(Due& due, const Case& flow);
-
-bool statistics_have_begun(const Case& flow, double now);
 
 // "end", "steps" or "steady" if the run is over; otherwise empty.
 std::string_view reason_to_finish(const TimeControl& control, std::int64_t step, double time,
-                                  std::optional<double> rate_of_change);
+                                  bool is_steady);
 
 }  // namespace squall

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "app/stopwatch.hpp"
-#include "solver/drive_pace.hpp"
 #include "solver/statistics/extent.hpp"
 #include "solver/statistics/statistics.hpp"
 
@@ -17,26 +16,36 @@ constexpr double seconds_between_halts = 0.5;
 
 }  // namespace
 
-TimeLoop::TimeLoop(const Case& flow, Simulation& simulation, std::optional<double> last_target,
+TimeLoop::TimeLoop(const Case& flow, Simulation& simulation, const StateNumbers& numbers,
                    Ranks& ranks)
     : flow_(flow),
       simulation_(simulation),
       ranks_(ranks),
-      settled_(flow.time.steady ? settling_time(flow) : 0),
-      last_target_(last_target.value_or(simulation.time())),
-      target_(next_target(flow, last_target_, simulation.time())) {
-  look(due_at_start(flow, simulation.step(), simulation.time()));
+      schedule_(flow),
+      last_target_(numbers.empty() ? simulation.time() : numbers.at("last_target")),
+      target_(schedule_.next_target(last_target_, simulation.time())) {
+  if (flow.time.steady) steadiness_.emplace(flow, numbers);
+  look(schedule_.due_at_start(simulation.step(), simulation.time()));
+}
+
+StateNumbers TimeLoop::numbers() const {
+  StateNumbers numbers{{"last_target", last_target_}};
+  if (steadiness_) steadiness_->save(numbers);
+  return numbers;
 }
 
 void TimeLoop::advance() {
   const Stopwatch watch;
   const std::int64_t first = simulation_.step();
-  simulation_.advance(next_halt(), target_.time);
+  const Statistics* statistics = simulation_.statistics();
+  const bool needs_sample = simulation_.advance(
+      next_halt(), target_.time, statistics != nullptr ? statistics->last_sample() : never);
   Due due;
   if (simulation_.time() >= target_.time) {
     last_target_ = target_.time;
-    due = std::exchange(target_, next_target(flow_, last_target_, simulation_.time())).due;
+    due = std::exchange(target_, schedule_.next_target(last_target_, simulation_.time())).due;
   }
+  due.sample = due.sample || needs_sample;
   look(std::move(due));
 
   const double seconds = ranks_.largest(watch.seconds());
@@ -61,24 +70,29 @@ std::int64_t TimeLoop::next_halt() const {
   const auto to_multiple = [&](std::int64_t period) { return period - step % period; };
   std::int64_t steps = std::min(stride_, to_multiple(flow_.output.monitor_every));
   if (flow_.time.steady) steps = std::min(steps, to_multiple(steps_between_steady_checks));
-  if (statistics_have_begun(flow_, simulation_.time())) {
+  if (schedule_.statistics_have_begun(simulation_.time())) {
     steps = std::min(steps, to_multiple(averaging_of(flow_).every));
   }
   if (flow_.time.steps) steps = std::min(steps, *flow_.time.steps - step);
   return step + steps;
 }
 
+bool TimeLoop::is_steady() {
+  const std::int64_t step = simulation_.step();
+  if (step == 0 || step % steps_between_steady_checks != 0) return false;
+  if (!steadiness_ || !steadiness_->can_judge(simulation_.time())) return false;
+  const std::vector<FieldChange> changes = simulation_.changes();
+  rate_of_change_ = fastest(changes);
+  return steadiness_->judge(simulation_.time(), changes);
+}
+
 void TimeLoop::look(Due due) {
   const std::int64_t step = simulation_.step();
-  const bool may_be_steady = flow_.time.steady && simulation_.time() >= settled_;
-  if (may_be_steady && step > 0 && step % steps_between_steady_checks == 0) {
-    rate_of_change_ = simulation_.rate_of_change();
-  }
-  reason_ = reason_to_finish(flow_.time, step, simulation_.time(), rate_of_change_);
+  reason_ = reason_to_finish(flow_.time, step, simulation_.time(), is_steady());
   due_ = std::move(due);
   if (is_finished()) add_last_frames(due_, flow_);
   // The last step is not sampled for its own sake, or a run could not be extended bit for bit.
-  if (statistics_have_begun(flow_, simulation_.time())) {
+  if (schedule_.statistics_have_begun(simulation_.time())) {
     if (due_.sample || step % averaging_of(flow_).every == 0) simulation_.statistics()->sample();
     if (due_.block_end) simulation_.statistics()->end_block();
   }

@@ -11,13 +11,14 @@
 
 #include "app/schedule.hpp"
 #include "solver/simulation.hpp"
+#include "solver/steadiness.hpp"
 
 namespace squall {
 
 class TimeLoop {
  public:
-  // The simulation has been started or, with the last_target() of that moment, resumed.
-  TimeLoop(const Case& flow, Simulation& simulation, std::optional<double> last_target = {},
+  // The simulation has been started or, with the numbers() of that moment, resumed.
+  TimeLoop(const Case& flow, Simulation& simulation, const StateNumbers& numbers = {},
            Ranks& ranks = alone());
 
   // Steps until something is due, or for about half a second. Where it halts has no effect on the
@@ -33,7 +34,8 @@ class TimeLoop {
   [[nodiscard]] const Due& due() const { return due_; }
   // As last judged.
   [[nodiscard]] std::optional<double> rate_of_change() const { return rate_of_change_; }
-  [[nodiscard]] double last_target() const { return last_target_; }
+  // What a checkpoint must keep of the loop.
+  [[nodiscard]] StateNumbers numbers() const;
 
   // Of the time spent in advance(); none before the first step.
   [[nodiscard]] std::optional<double> seconds_per_step() const;
@@ -43,11 +45,13 @@ class TimeLoop {
  private:
   [[nodiscard]] std::int64_t next_halt() const;
   void look(Due due);
+  bool is_steady();
 
   const Case& flow_;
   Simulation& simulation_;
   Ranks& ranks_;
-  double settled_;  // no flow counts as steady before this time
+  Schedule schedule_;
+  std::optional<Steadiness> steadiness_;
   double last_target_;
   Target target_;
   std::string_view reason_;

@@ -69,9 +69,7 @@ std::optional<std::vector<double>> first_row_from(const fs::path& file, Case flo
   flow.time.end.reset();
   try {
     const EarlierFlow source(flow, [](const std::string& /*warning*/) {}, ranks);
-    const std::unique_ptr<Simulation> simulation = make_simulation(flow, device, ranks);
-    source.start(*simulation);
-    return simulation->monitor();
+    return source.start(device, ranks)->monitor();
   } catch (const InputError&) {
     return std::nullopt;
   }

@@ -34,7 +34,7 @@ namespace squall {
 template <class Real>
 using CellKernel = std::variant<
     BeginStep, HoldBulkFlow, LookAtWalls<Real>,
-    LookAtForcing<Real, false>, LookAtForcing<Real, true>,
+    LookAtForcing<Real, false>, LookAtForcing<Real, true>, LookAtSource<Real>,
     FillGhosts<Real, false>, FillGhosts<Real, true>, Project<Real>, RetakeDivergence<Real>,
     RestoreOrder<Real>, Twiddle<Real>, SolveChain<Real>,
     ImposeThroughflow<Real>, ExtendOutflow<Real>,
@@ -102,6 +102,8 @@ class Backend {
   // Both, from the same velocity, which a device may then read only once.
   virtual void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) = 0;
 
+  // Whether a Stage leaves its current velocity projected.
+  [[nodiscard]] virtual bool projects_in_place() const = 0;
   // Whether a Stage does without the ghosts along axis 0.
   [[nodiscard]] virtual bool wraps_rows(const Grid<Real>& grid) const = 0;
 

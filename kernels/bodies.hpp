@@ -15,9 +15,9 @@ namespace squall {
 // The share of a point's value that gives way to the body's in a stage. The part of the Laplacian
 // that the stencil lacks is taken by the implicit Euler method, so it never limits the step.
 template <class Real>
-SQUALL_INLINE Real grip(float closeness, Real diffusivity, const Span& span) {
+SQUALL_INLINE Real grip(float closeness, Real diffusivity, double duration) {
   if (closeness == BodyCell::solid) return 1;
-  const Real stiffness = static_cast<Real>(span.duration()) * diffusivity * closeness;
+  const Real stiffness = static_cast<Real>(duration) * diffusivity * closeness;
   return stiffness / (1 + stiffness);
 }
 
@@ -29,27 +29,34 @@ SQUALL_INLINE Real held(Real result, Real share, Real start, Real goal, const Sp
   return (1 - share) * result + share * goal;
 }
 
-// The velocity is drawn to what the carried pressure will turn into rest.
+// Draws the velocity to dt grad p, which the projection will turn into rest if the pressure stays
+// as it is. The slip that the last projection left goes within a stage of the usual length; taking
+// all of it in a much shorter stage would need a pressure of slip / dt.
 template <class Real>
 struct HoldFlowAtBodies {
   Grid<Real> grid;
   const BodyCell* cells;
   Real viscosity;
   CarriedPressure<Real> pressure;
-  Components<const Real> current;  // projected, unless the result is a state
+  Unprojected<Real> current;  // with no potential if it is projected
   Components<Real> next;
 
   SQUALL_INLINE void operator()(const Index& launched) const {
     const BodyCell& near = cells[List::item(launched)];
     const std::int64_t at = grid.offset(near.cell);
     const Span& span = pressure.span;
+    const Clock& clock = span.control->clock;
+    const auto slip_kept =
+        static_cast<Real>(span.from == span.to ? 0 : 1 - clock.dt / clock.usual_dt);
     SQUALL_UNROLL
     for (int c = 0; c < 3; ++c) {
       if (near.closeness[c] == 0) continue;
-      const Real goal =
+      const Real start = current.potential == nullptr ? current.velocity[c][at]
+                                                      : current.projected(grid, c, near.cell);
+      const Real impulse =
           span.result == Span::Result::increment ? 0 : pressure.impulse(grid, c, near.cell);
-      next[c][at] =
-          held(next[c][at], grip(near.closeness[c], viscosity, span), current[c][at], goal, span);
+      next[c][at] = held(next[c][at], grip(near.closeness[c], viscosity, span.usual_duration()),
+                         start, impulse + slip_kept * start, span);
     }
   }
 };
@@ -120,8 +127,8 @@ struct LoadSurvey {
       if (near.closeness[c] == 0 || near.body[c] != part.body) continue;
       const double acceleration = pressure == nullptr ? of_flow(near, c) : of_pressure(near, c);
       const double size = volume(grid.spacings(near.cell), c);
-      const double taken =
-          acceleration * size * grip(near.closeness[c], physics.viscosity[c], span);
+      const double taken = acceleration * size *
+                           grip(near.closeness[c], physics.viscosity[c], span.usual_duration());
       const double force = taken - (near.is_inside(c) ? size * of_body_forces(near, c) : 0);
       tally.force[c] += force;
       tally.moment[(c + 1) % 3] += force * arm(near.cell, (c + 2) % 3);
@@ -133,7 +140,8 @@ struct LoadSurvey {
  private:
   [[nodiscard]] SQUALL_INLINE double of_flow(const BodyCell& near, int c) const {
     const double whole = tendency[c][grid.offset(near.cell)];
-    return near.is_solid(c) ? whole : whole + state.projected(grid, c, near.cell) / span.duration();
+    if (near.is_solid(c)) return whole;
+    return whole + state.projected(grid, c, near.cell) / span.usual_duration();
   }
 
   [[nodiscard]] SQUALL_INLINE double of_body_forces(const BodyCell& near, int c) const {

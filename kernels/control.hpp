@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 
 #include "kernels/formula.hpp"
 #include "kernels/index.hpp"
@@ -15,7 +14,11 @@
 namespace squall {
 
 inline constexpr int stages = 3;
-inline constexpr double never = std::numeric_limits<double>::infinity();
+
+// A three-stage, third-order Runge-Kutta step is stable out to sqrt(3) on the imaginary axis and
+// 2.51 on the negative real axis, and on the straight line between those two points.
+inline constexpr double imaginary_stability_limit = 1.7320508075688772;
+inline constexpr double real_stability_limit = 2.51;
 
 // A step is sized before its velocity has been seen, so its growth is capped.
 inline constexpr double max_step_growth = 1.1;
@@ -28,25 +31,65 @@ struct Clock {
   double limit = never;  // its size before it was shortened to land on `until`
   double until = never;
   double previous_dt = 0;
+  // The size that steps have lately had. It is dt, unless that has just fallen by over half; then
+  // it shrinks as time passes. Whatever would divide by a sliver of a step divides by this.
+  double usual_dt = 0;
 
+  // The longest step that follows the expressions in t.
+  double drive_dt = never;
+  // Between their last switch and their next. A step that begins or ends on a switch thus sees the
+  // expressions from its own side.
+  double earliest = -never;
+  double latest = never;
+
+  [[nodiscard]] SQUALL_INLINE double between_switches(double when) const {
+    return std::fmin(std::fmax(when, earliest), latest);
+  }
+  // The time at which expressions are evaluated, at this fraction of the step.
   [[nodiscard]] SQUALL_INLINE double at(double fraction) const {
-    return fraction >= 1 ? time + (fraction - 1) * dt : start + fraction * dt;
+    return between_switches(fraction >= 1 ? time + (fraction - 1) * dt : start + fraction * dt);
   }
   // The most time that the next step can cover.
   [[nodiscard]] SQUALL_INLINE double reach() const {
-    return std::min(limit * max_step_growth, until - time);
+    return std::min({limit * max_step_growth, drive_dt, until - time});
+  }
+  // Two times around the present, over which to difference an expression. Any nearer, and
+  // round-off would show in the pressure.
+  [[nodiscard]] SQUALL_INLINE std::array<double, 2> around_now() const {
+    const double aside = std::min(usual_dt, drive_dt) / 50;
+    return {between_switches(step == 0 ? time : time - aside), between_switches(time + aside)};
   }
 };
 
-// What limits the step, as inverses of the longest stable one.
+// How the forcing f(u) limits the step. With J = df/du, a small change obeys du'/dt = J u'.
+struct ForcingRates {
+  Peak push;       // how fast f raises the flow's CFL rate
+  Peak stiffness;  // the largest row sum of |J|
+  // The largest J_cc + sum |J_cd| over d != c, or 0. It bounds the rate of any rotation or growth
+  // that J does not also damp.
+  Peak turning;
+  Peak advection;  // the CFL rate of the velocity alone
+
+  SQUALL_INLINE void merge(const ForcingRates& other) {
+    push.merge(other.push);
+    stiffness.merge(other.stiffness);
+    turning.merge(other.turning);
+    advection.merge(other.advection);
+  }
+};
+
+// What limits the step. The flow's and the wall's are inverses of the longest stable one.
 struct Rates {
   // Seen by each stage of the last step:
   std::array<Peak, stages> flow;
   std::array<Peak, stages> scalar;  // how fast buoyancy can raise the flow's rate
+  Peak stratification;              // N^2 = b . grad(scalar), where that is stable
   // Seen by looking ahead over the next step:
   Peak wall;
-  Peak push;       // how fast the forcing raises the flow's rate
-  Peak stiffness;  // of a forcing that depends on the velocity
+  ForcingRates forcing;
+  // |b| |d(source)/du|, which acts as N^2 does. The first is found once, for linear sources.
+  Peak linear_sources;
+  Peak other_sources;
 
   static SQUALL_INLINE Peak highest(const std::array<Peak, stages>& by_stage) {
     Peak peak;
@@ -55,16 +98,21 @@ struct Rates {
   }
   [[nodiscard]] SQUALL_INLINE Peak of_flow() const { return highest(flow); }
 
-  SQUALL_INLINE void forget_drives() { wall = push = stiffness = {}; }
+  SQUALL_INLINE void forget_drives() {
+    wall = other_sources = {};
+    forcing = {};
+  }
 
   void merge(const Rates& other) {
     for (int n = 0; n < stages; ++n) {
       flow[n].merge(other.flow[n]);
       scalar[n].merge(other.scalar[n]);
     }
+    stratification.merge(other.stratification);
     wall.merge(other.wall);
-    push.merge(other.push);
-    stiffness.merge(other.stiffness);
+    forcing.merge(other.forcing);
+    linear_sources.merge(other.linear_sources);
+    other_sources.merge(other.other_sources);
   }
 };
 
@@ -135,7 +183,8 @@ SQUALL_INLINE Failure find_failure(const Control& control) {
     if (!sound) return {Failure::Cause::velocity, rates.flow[n]};
     if (!std::isfinite(rates.scalar[n].value())) return {Failure::Cause::scalar, rates.scalar[n]};
   }
-  if (!std::isfinite(rates.push.value())) return {Failure::Cause::forcing, rates.push};
+  const Peak& push = rates.forcing.push;
+  if (!std::isfinite(push.value())) return {Failure::Cause::forcing, push};
   return {};
 }
 
@@ -154,6 +203,10 @@ struct Span {
   [[nodiscard]] SQUALL_INLINE double start() const { return control->clock.at(from); }
   [[nodiscard]] SQUALL_INLINE double end() const { return control->clock.at(to); }
   [[nodiscard]] SQUALL_INLINE double duration() const { return (to - from) * control->clock.dt; }
+  // The same stage in a step of the usual size.
+  [[nodiscard]] SQUALL_INLINE double usual_duration() const {
+    return (to - from) * control->clock.usual_dt;
+  }
 
   // A stage's potential is the pressure times its duration. This turns the last into this one's.
   [[nodiscard]] SQUALL_INLINE double carry() const {
@@ -181,33 +234,59 @@ struct BulkFlow {
 
 struct StepRule {
   double cfl = 0;
-  double max_dt = never;
+  double max_dt = never;       // the user's
+  double implicit_dt = never;  // what keeps implicit diffusion accurate
   double fixed_dt = 0;         // none if 0
   double idle_dt = 1;          // for a fluid that nothing moves or diffuses
-  bool drives_change = false;  // whether wall and forcing rates are renewed for each step
+  bool drives_change = false;  // whether the look ahead is renewed for each step
+  int buoyant_scalars = 0;
   BulkFlow bulk;
 
   // Solves dt (rate + push dt) = cfl: the flow must be stable at the step's end too.
   [[nodiscard]] SQUALL_INLINE double stable_dt(const Clock& clock, const Rates& rates) const {
-    double rate = std::max(rates.of_flow().value(), rates.wall.value()) + rates.stiffness.value();
-    if (clock.step > 0) rate += rates.push.value() * clock.dt;  // what no stage has seen yet
+    double rate = std::max(rates.of_flow().value(), rates.wall.value()) +
+                  rates.forcing.stiffness.value() / imaginary_stability_limit;
+    if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // no stage has seen it yet
     for (int c = 0; c < 3; ++c) {
       if (!bulk.target[c].varies() || clock.reach() == never) continue;
-      const double change = bulk.at(c, clock.time + clock.reach()) - bulk.at(c, clock.time);
-      rate += std::fabs(change) * bulk.rate_per_speed[c];
+      const double ahead = clock.between_switches(clock.time + clock.reach());
+      rate += std::fabs(bulk.at(c, ahead) - bulk.at(c, clock.at(1))) * bulk.rate_per_speed[c];
     }
-    const double push = rates.push.value() + Rates::highest(rates.scalar).value();
+    const double push = rates.forcing.push.value() + Rates::highest(rates.scalar).value();
     return 2 * cfl / (rate + std::sqrt(rate * rate + 4 * cfl * push));
   }
 
-  // The longest step that may follow one of size `limit`, whatever the flow does.
-  [[nodiscard]] SQUALL_INLINE double cap(double limit) const {
-    return fixed_dt > 0 ? fixed_dt : std::min(limit * max_step_growth, max_dt);
+  // Follows what the forcing, the sources and buoyancy make the flow do.
+  [[nodiscard]] SQUALL_INLINE double accurate_dt(const Rates& rates) const {
+    // A step of z radians takes z^4 / 12 of a wave's energy, so ten periods take 5.2 z^3. The
+    // default cfl makes z = 0.1, and that loss 0.5%.
+    const ForcingRates& forcing = rates.forcing;
+    const double turning = forcing.turning.value();
+    const double squared_buoyancy =
+        rates.stratification.value() +
+        std::max(rates.linear_sources.value(), rates.other_sources.value());
+    const double frequency = std::sqrt(turning * turning + buoyant_scalars * squared_buoyancy);
+    // A relaxation at the rate k matters only while it changes the flow: with r = |f| / |u|, a
+    // share r / k of the velocity has yet to relax. So a sponge near its balance costs nothing.
+    const double stiffness = forcing.stiffness.value();
+    const double change = std::fmin(stiffness, forcing.push.value() / forcing.advection.value());
+    return cfl / std::max(8 * frequency, 3 * std::sqrt(stiffness * change));
   }
 
-  [[nodiscard]] SQUALL_INLINE double next_limit(const Clock& clock, const Rates& rates) const {
+  // The step that the flow itself asks for.
+  [[nodiscard]] SQUALL_INLINE double natural_dt(const Clock& clock, const Rates& rates) const {
+    return std::min({stable_dt(clock, rates), accurate_dt(rates), implicit_dt, clock.drive_dt});
+  }
+
+  // The longest step that may follow, whatever the flow does.
+  [[nodiscard]] SQUALL_INLINE double cap(const Clock& clock) const {
     if (fixed_dt > 0) return fixed_dt;
-    const double limit = std::min(stable_dt(clock, rates), cap(clock.limit));
+    return std::min({clock.limit * max_step_growth, max_dt, implicit_dt, clock.drive_dt});
+  }
+
+  [[nodiscard]] SQUALL_INLINE double next_limit(const Clock& clock, double natural) const {
+    if (fixed_dt > 0) return fixed_dt;
+    const double limit = std::min(natural, cap(clock));
     return limit == never ? idle_dt : limit;
   }
 };
@@ -226,11 +305,13 @@ struct BeginStep {
     if (control->failure.cause != Failure::Cause::none) return;
 
     Clock clock = control->clock;
-    clock.limit = rule.next_limit(clock, control->rates);
+    const double natural = rule.natural_dt(clock, control->rates);
+    clock.limit = rule.next_limit(clock, natural);
     const double remaining = clock.until - clock.time;
     const double steps_left = std::max(1.0, std::ceil(remaining / clock.limit - landing_slack));
     clock.previous_dt = clock.dt;
     clock.dt = steps_left <= evened_steps ? remaining / steps_left : clock.limit;
+    clock.usual_dt = std::max(clock.dt, std::min(clock.usual_dt - clock.dt, natural));
     clock.start = clock.time;
     clock.time = steps_left == 1 ? clock.until : clock.start + clock.dt;
     ++clock.step;
@@ -241,6 +322,7 @@ struct BeginStep {
     }
     control->clock = clock;
     control->rates.flow = control->rates.scalar = {};
+    control->rates.stratification = {};
     if (rule.drives_change) control->rates.forget_drives();
   }
 };

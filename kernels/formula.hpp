@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "kernels/portable.hpp"
 
@@ -35,6 +36,9 @@ struct Instruction {
 
   bool operator==(const Instruction&) const = default;
 };
+
+// A time that does not come, or a span with no end.
+inline constexpr double never = std::numeric_limits<double>::infinity();
 
 // Where a field's expression finds its variables: x y z, then t, then u v w.
 inline constexpr int position_variable = 0;

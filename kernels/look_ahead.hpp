@@ -1,10 +1,11 @@
-// How the walls and the forcing will limit the next step, before the flow shows it.
+// How the walls, the forcing and the sources will limit the next step, before the flow shows it.
 #pragma once
 
 #include <cmath>
 
 #include "kernels/ghosts.hpp"
 #include "kernels/projection.hpp"
+#include "kernels/scalar_stage.hpp"
 #include "kernels/terms.hpp"
 
 namespace squall {
@@ -15,8 +16,10 @@ struct Window {
   int samples;
 
   SQUALL_INLINE Window(const Clock& clock, bool unsteady)
-      : times{clock.time, clock.time}, samples(unsteady ? 2 : 1) {
-    if (unsteady) times = {clock.time + clock.reach() / 2, clock.time + clock.reach()};
+      : times{clock.at(1), clock.at(1)}, samples(unsteady ? 2 : 1) {
+    if (!unsteady) return;
+    times = {clock.between_switches(clock.time + clock.reach() / 2),
+             clock.between_switches(clock.time + clock.reach())};
   }
 };
 
@@ -50,47 +53,77 @@ SQUALL_INLINE Peak wall_rate(const Grid<Real>& grid, const Walls& walls, const P
   return highest;
 }
 
-struct ForcingRates {
-  Peak push;
-  Peak stiffness;
-};
+// The secants of a formula, whose `value` is known, as each component of the velocity moves away
+// from rest by `change` and a thousandth of the speed. That is the way in which drag stiffens, and
+// it avoids the jump that sign(u) has at rest.
+SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Variables variables,
+                                                    double value, double change,
+                                                    const Layout& layout) {
+  double speed = 0;
+  bool was_at_rest = false;
+  for (int d = 0; d < 3; ++d) {
+    double& velocity = variables[velocity_variable + d];
+    if (velocity == 0 && layout.spans(d)) {
+      velocity = 1e-30;
+      was_at_rest = true;
+    }
+    speed = std::fmax(speed, std::fabs(velocity));
+  }
+  if (was_at_rest) value = formula(variables);
+  const double nudge = change + 1e-3 * speed;
+  std::array<double, 3> slopes{};
+  for (int d = 0; d < 3; ++d) {
+    if (!layout.spans(d)) continue;
+    Variables nudged = variables;
+    const double by = std::copysign(nudge, variables[velocity_variable + d]);
+    nudged[velocity_variable + d] += by;
+    slopes[d] = (formula(nudged) - value) / by;
+  }
+  return slopes;
+}
 
+// The Jacobian is a secant over what the forcing can add to the velocity in the time `reach`, so it
+// sees a drag that is still 0 in a fluid at rest.
 template <bool Varies, class Real, class Stencil>
 SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid, const Physics<Real>& physics,
-                                         const Stencil& u, const Index& cell, double time) {
+                                         const Stencil& u, const Index& cell, double time,
+                                         double reach) {
   Real push = 0;
-  double stiffness = 0;  // the largest row sum of d(forcing)/d(velocity)
+  Real advection = 0;
+  double stiffness = 0;
+  double turning = 0;
   SQUALL_UNROLL
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c) || grid.is_sealed(c, cell[c])) continue;
     const Formula& forcing = physics.acceleration[c];
     double acceleration = forcing.constant;
-    double row = 0;
+    std::array<double, 3> row{};
     if constexpr (Varies) {
       const Variables variables = forcing_variables(grid, physics, u, c, cell, time);
       acceleration = forcing(variables);
-      for (int d = 0; d < 3 && physics.forcing_reads_velocity; ++d) {
-        // Wide enough that a forcing with a jump, such as sign(u), does not stall the run.
-        const double nudge = 1e-3 * (std::fabs(variables[velocity_variable + d]) + 1e-3);
-        Variables nudged = variables;
-        nudged[velocity_variable + d] += nudge;
-        row += std::fabs(forcing(nudged) - acceleration) / nudge;
+      if (physics.forcing_reads_velocity) {
+        row = velocity_slopes(forcing, variables, acceleration, std::fabs(acceleration) * reach,
+                              grid.layout);
       }
     } else {
       SQUALL_UNROLL
       for (int d = 0; d < 3; ++d) {
-        const Real per_velocity = physics.per_velocity[c][d];
-        if (per_velocity == 0) continue;
-        acceleration += per_velocity * at_face<Real>(u, c, d);
-        row += std::fabs(per_velocity);
+        row[d] = physics.per_velocity[c][d];
+        if (row[d] != 0) acceleration += physics.per_velocity[c][d] * at_face<Real>(u, c, d);
       }
     }
-    push +=
-        physics.pace.advective_rate(static_cast<Real>(acceleration), grid.axis[c].spacing(cell[c]));
-    stiffness = std::fmax(stiffness, row);
+    const Spacing<Real> spacing = grid.axis[c].spacing(cell[c]);
+    push += physics.pace.advective_rate(static_cast<Real>(acceleration), spacing);
+    const double row_sum = std::fabs(row[0]) + std::fabs(row[1]) + std::fabs(row[2]);
+    if (!std::isfinite(row_sum)) continue;  // the nudge has left the formula's domain
+    if (physics.forcing_reads_velocity || physics.has_linear_forcing) {
+      advection += physics.pace.advective_rate(u(c, here()), spacing);
+    }
+    stiffness = std::fmax(stiffness, row_sum);
+    turning = std::fmax(turning, row_sum + 2 * std::fmin(row[c], 0.0));
   }
-  return {Peak::of(magnitude_bits(push), grid.label(cell)),
-          Peak::of(magnitude_bits(stiffness / imaginary_stability_limit), grid.label(cell))};
+  return {Peak::of(magnitude_bits(push), grid.label(cell)), Peak::of(magnitude_bits(stiffness), 0),
+          Peak::of(magnitude_bits(turning), 0), Peak::of(magnitude_bits(advection), 0)};
 }
 
 template <class Real>
@@ -120,11 +153,35 @@ struct LookAtForcing {
   SQUALL_INLINE void operator()(const Index& cell) const {
     const Window window(control->clock, unsteady);
     const ProjectingStencil<Real> u{grid, state, cell};
+    const double reach = control->clock.reach() < never ? control->clock.reach() : 0;
     for (int n = 0; n < window.samples; ++n) {
-      const ForcingRates rates = forcing_rates<Varies>(grid, physics, u, cell, window.times[n]);
-      control->rates.push.merge_shared(rates.push);
-      control->rates.stiffness.merge_shared(rates.stiffness);
+      const ForcingRates rates =
+          forcing_rates<Varies>(grid, physics, u, cell, window.times[n], reach);
+      ForcingRates& highest = control->rates.forcing;
+      highest.push.merge_shared(rates.push);
+      highest.stiffness.merge_shared(rates.stiffness);
+      highest.turning.merge_shared(rates.turning);
+      highest.advection.merge_shared(rates.advection);
     }
+  }
+};
+
+// A source S(u) of a scalar with the buoyancy b makes waves, or growth, at rates up to
+// sqrt(|b| |dS/du|).
+template <class Real>
+struct LookAtSource {
+  ScalarStage<Real> stage;
+  bool is_linear;  // in the velocity, with factors that stay as they are
+  Peak* highest;
+
+  SQUALL_INLINE void operator()(const Index& cell) const {
+    const double time = stage.control->clock.at(1);
+    const Variables variables = is_linear ? stage.grid.variables(no_component, cell, time)
+                                          : source_variables(stage, cell, time);
+    const auto [x, y, z] = velocity_slopes(stage.source, variables, stage.source(variables),
+                                           is_linear ? 1 : 0, stage.grid.layout);
+    const double rate = stage.buoyancy * std::sqrt(x * x + y * y + z * z);
+    if (std::isfinite(rate)) highest->merge_shared(Peak::of(magnitude_bits(rate), 0));
   }
 };
 

@@ -101,10 +101,7 @@ struct ProposeThroughflow {
   [[nodiscard]] SQUALL_INLINE double inflow(const EndFace& end) const {
     if (!span.gives_rate()) return profile(end)(middle(end, span.end()));
     if (!profile(end).varies()) return 0;
-    const Clock& clock = span.control->clock;
-    const double reach = clock.dt / 50;  // any less, and round-off shows in the pressure
-    const double after = clock.time + reach;
-    const double before = clock.step == 0 ? clock.time : clock.time - reach;
+    const auto [before, after] = span.control->clock.around_now();
     return (profile(end)(middle(end, after)) - profile(end)(middle(end, before))) /
            (after - before);
   }
@@ -147,8 +144,8 @@ struct ProposeThroughflow {
     const Real speed = std::sqrt(std::max(own * own, inner * inner) + cross);
     const Real creep = viscosity * inv_width;
     constexpr double stable = 1.5;  // times 1 / dt
-    const auto rate =
-        static_cast<Real>(std::fmin((speed + creep) * inv_width, stable / span.control->clock.dt));
+    const auto rate = static_cast<Real>(
+        std::fmin((speed + creep) * inv_width, stable / span.control->clock.usual_dt));
     const Real backflow = head_on_backflow<Real>(inner * end.outwards(), cross);
     const Real goal = backflow > 0 ? inner * (1 - backflow * speed / (speed + creep)) : inner;
     return rate * (goal - own);

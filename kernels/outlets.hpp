@@ -1,9 +1,10 @@
-// The pressure on the outlets, and how several of them are brought to the same mean. An outlet is
-// an outflow face, or one of the parts into which bodies cut it.
+// The pressure on the outlets, and how several of them are brought to that of the fluid beyond. An
+// outlet is an outflow face, or one of the parts into which bodies cut it.
 //
 // The pressure solve knows only velocities on the boundary, so it cannot tell how the flow divides.
 // A transfer moves a unit of flux from the first outlet to another, and has a potential of its
-// own. After each solve, as much of each transfer is added as levels the outlets' mean potentials.
+// own. After each solve, as much of each transfer is added as makes the outlets' mean pressures
+// differ by the hydrostatic pressure of the fluid at rest outside.
 #pragma once
 
 #include <array>
@@ -50,8 +51,9 @@ struct OutletPressures {
       area[n] += other.area[n];
     }
   }
-  [[nodiscard]] SQUALL_INLINE double mean(int outlet) const {
-    return integral[outlet] / area[outlet];
+  // Of an outlet's mean over the first's.
+  [[nodiscard]] SQUALL_INLINE double excess(int outlet) const {
+    return integral[outlet] / area[outlet] - integral[0] / area[0];
   }
 };
 
@@ -85,7 +87,10 @@ struct Transfers {
   int count = 0;  // transfer n leads from outlet 0 to outlet n + 1
   // The flux of each transfer, per unit by which each later outlet's mean exceeds the first's.
   std::array<std::array<double, capacity>, capacity> levelling{};
-  OutletPressures pressures;
+  std::array<double, capacity>
+      head{};                 // the hydrostatic pressure on outlet n + 1, over the first's
+  OutletPressures pressures;  // of the potential that is being levelled
+  OutletPressures at_start;   // of the potential with which the step began
   std::array<double, capacity> flux{};
 
   // Outwards, through one outlet.
@@ -99,16 +104,26 @@ struct Transfers {
   }
 };
 
+// What a solve's potential consists of: the pressure times a part of the step, and a part of the
+// potential with which the step began.
+struct PotentialWeights {
+  const Control* control = nullptr;
+  double pressure = 0;
+  double at_start = 0;
+};
+
 struct FindTransfers {
   Transfers* transfers;
+  PotentialWeights weights;
 
   SQUALL_INLINE void operator()(const Index& /*only*/) const {
-    const OutletPressures& pressures = transfers->pressures;
-    for (int n = 0; n < transfers->count; ++n) {
-      transfers->flux[n] = 0;
-      for (int m = 0; m < transfers->count; ++m) {
+    transfers->flux = {};
+    for (int m = 0; m < transfers->count; ++m) {
+      double goal = weights.pressure * weights.control->clock.dt * transfers->head[m];
+      if (weights.at_start != 0) goal += weights.at_start * transfers->at_start.excess(m + 1);
+      for (int n = 0; n < transfers->count; ++n) {
         transfers->flux[n] +=
-            transfers->levelling[n][m] * (pressures.mean(m + 1) - pressures.mean(0));
+            transfers->levelling[n][m] * (transfers->pressures.excess(m + 1) - goal);
       }
     }
   }

@@ -39,14 +39,14 @@ struct Sample {
   Sampled what;
   Components<const Real> velocity;  // projected, with ghosts
   const Real* field;                // for Sampled::field
-  Real level;                       // taken from the field
+  double level;                     // taken from the field
   Mask mask;                        // for Sampled::solid
   void* result;
   bool as_double;
 
   SQUALL_INLINE void operator()(const Index& launched) const {
     const std::int64_t n = List::item(launched);
-    const Real sampled = value(run.cell(n), run.component(n));
+    const double sampled = value(run.cell(n), run.component(n));
     if (as_double) {
       static_cast<double*>(result)[n] = sampled;
     } else {
@@ -54,7 +54,7 @@ struct Sample {
     }
   }
 
-  [[nodiscard]] SQUALL_INLINE Real value(const Index& cell, int component) const {
+  [[nodiscard]] SQUALL_INLINE double value(const Index& cell, int component) const {
     const ArrayStencil<Real> u{velocity, grid.layout, grid.offset(cell)};
     switch (what) {
       case Sampled::field:

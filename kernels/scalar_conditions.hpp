@@ -19,30 +19,50 @@ struct Condition {
 
 using EndConditions = std::array<std::array<Condition, 2>, 3>;  // [axis][side]
 
-// For a shell of two layers. Beyond a closed end only the first is used.
+// For a shell of two layers. Beyond a closed end the inner ghost imposes the condition on
+// diffusion, and the outer one holds the value of any fluid that enters: that on the face or, at
+// an outflow, the reference.
 template <class Real>
 struct FillScalarGhosts {
   Grid<Real> grid;
   EndConditions ends;
+  std::array<std::array<bool, 2>, 3> is_outflow;
+  Formula reference;
   Real* field;
   const Control* control;
   double fraction;  // of the step, at which the field holds
 
   SQUALL_INLINE void operator()(const Index& ghost) const {
-    const Index source = image(grid, ghost);
+    Index source = image(grid, ghost);
+    SQUALL_UNROLL
+    for (int d = 0; d < 3; ++d) {
+      if (is_beyond_end(d, ghost[d])) source[d] = ghost[d] < 0 ? 0 : grid.cells(d) - 1;
+    }
     Real value = field[grid.offset(source)];
     SQUALL_UNROLL
     for (int d = 0; d < 3; ++d) {
+      if (!is_beyond_end(d, ghost[d])) continue;
       const int side = ghost[d] < 0 ? 0 : 1;
-      if (ghost[d] == source[d] || grid.axis[d].edge[side] != Edge::closed) continue;
+      const bool is_outer = std::abs(ghost[d] - source[d]) > 1;
+      const bool is_ambient = is_outer && is_outflow[d][side];
       const Condition& end = ends[d][side];
+      const Formula& formula = is_ambient ? reference : end.amount;
+      const double time = control->clock.at(fraction);
       const auto amount = static_cast<Real>(
-          end.amount.varies()
-              ? end.amount(grid.on_end(no_component, d, side, source, control->clock.at(fraction)))
-              : end.amount.constant);
-      value = end.is_value ? 2 * amount - value : value + amount * grid.axis[d].width[source[d]];
+          !formula.varies() ? formula.constant
+          : is_ambient      ? formula(grid.variables(no_component, source, time))
+                            : formula(grid.on_end(no_component, d, side, source, time)));
+      if (is_ambient || end.is_value) {
+        value = is_outer ? amount : 2 * amount - value;
+      } else {
+        value += amount * grid.axis[d].width[source[d]] * (is_outer ? Real{0.5} : 1);
+      }
     }
     field[grid.offset(ghost)] = value;
+  }
+
+  [[nodiscard]] SQUALL_INLINE bool is_beyond_end(int d, int i) const {
+    return i != 0 && grid.is_sealed(d, i);
   }
 };
 
@@ -69,7 +89,7 @@ struct HoldScalarAtBodies {
     const Condition& condition = conditions[near.body[centre_point]];
     if (closeness == 0 || !condition.is_value) return result;
     const double goal = condition.amount(stage.grid.variables(no_component, near.cell, span.end()));
-    return held(result, grip(closeness, diffusivity, span),
+    return held(result, grip(closeness, diffusivity, span.duration()),
                 stage.current[stage.grid.offset(near.cell)], static_cast<Real>(goal), span);
   }
 
@@ -138,6 +158,7 @@ struct EndFluxSurvey {
   using Tally = EndFluxes;
 
   ScalarStage<Real> stage;
+  double offset;  // of the scalar, which its field lacks
 
   [[nodiscard]] Region region() const {
     return stage.grid.beside_ends([](int /*d*/, int /*side*/) { return true; });
@@ -148,8 +169,8 @@ struct EndFluxSurvey {
     const EndFace end(cell, box);
     const ScalarFace<Real> face = scalar_face<false, true, true>(stage, end.d, end.face());
     const double inwards = -end.outwards() * face_area(grid.spacings(cell), end.d);
-    const Real own =
-        stage.flow.projected(grid, end.d, end.face()) * stage.current[grid.offset(cell)];
+    const double own =
+        stage.flow.projected(grid, end.d, end.face()) * (stage.current[grid.offset(cell)] + offset);
     tally.diffusive[box] += inwards * face.diffused;
     tally.advective[box] +=
         inwards * (own + (end.side == 0 ? face.advected_less_above : face.advected_less_below));

@@ -25,7 +25,8 @@ struct ScalarStage {
   Unprojected<Real> flow;
   std::array<Real, 3> diffusivity{};  // by axis; 0 where it is left to the implicit solve
   Formula source;
-  Real buoyancy = 0;                     // the size of its acceleration per unit
+  std::array<Real, 3> lift{};            // the fluid's acceleration per unit of the scalar
+  Real buoyancy = 0;                     // the size of that
   const Real* eddy_viscosity = nullptr;  // with ghosts
   Real inv_prandtl = 0;                  // the eddies' diffusivity per unit of that
 
@@ -36,7 +37,7 @@ struct ScalarStage {
   const Real* kept = nullptr;
   Real* next = nullptr;
   Real* increment = nullptr;
-  Control* control = nullptr;  // it raises rates.scalar[number]
+  Control* control = nullptr;  // it raises rates.scalar[number] and rates.stratification
   int number = 0;
 
   [[nodiscard]] bool has_extras() const {
@@ -62,7 +63,7 @@ struct ScalarFace {
   Real diffused;
   Real advected_less_below;
   Real advected_less_above;
-  Real steepness;  // the size of the slope
+  Real slope;
 };
 
 // What a face depends on: its velocity, and the scalar in two cells on either side.
@@ -92,10 +93,11 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
 
   const Real velocity = around.velocity;
   const bool up = velocity > 0;
-  const Real inside = limited_rise(up ? step[0] : step[2], step[1], up ? half - share[0] : share[2],
+  const Real behind = up ? step[0] : step[2];
+  const Real inside = limited_rise(behind, step[1], up ? half - share[0] : share[2],
                                    up ? share[1] : half - share[1]);
-  // What enters the domain has the boundary's value, and what leaves has the last cell's.
-  const Real at_end = up == (cell[d] == 0) ? half * step[1] : 0;
+  // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
+  const Real at_end = up == (cell[d] == 0) ? -behind : 0;
   const Real rise = grid.is_sealed(d, cell[d]) ? at_end : inside;
   const Real from_below = up ? rise : step[1] - rise;
 
@@ -105,8 +107,7 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
         stage.inv_prandtl / 2 * (stage.eddy_viscosity[at] + stage.eddy_viscosity[at - stride]);
   }
   const Real slope = step[1] * grid.template inv_gap<EvenPlanes>(d, cell[d]);
-  return {-diffusivity * slope, velocity * from_below, velocity * (from_below - step[1]),
-          std::fabs(slope)};
+  return {-diffusivity * slope, velocity * from_below, velocity * (from_below - step[1]), slope};
 }
 
 template <bool EvenPlanes, bool Masked, bool Eddies, class Real>
@@ -121,7 +122,8 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
 }
 
 template <class Real>
-SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& cell, double time) {
+SQUALL_INLINE Variables source_variables(const ScalarStage<Real>& stage, const Index& cell,
+                                         double time) {
   const Grid<Real>& grid = stage.grid;
   Variables variables = grid.variables(no_component, cell, time);
   for (int d = 0; d < 3 && stage.source.varies(); ++d) {
@@ -130,13 +132,19 @@ SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& ce
         (stage.flow.projected(grid, d, cell) + stage.flow.projected(grid, d, shifted(cell, d, 1))) /
         2;
   }
-  return static_cast<Real>(stage.source(variables));
+  return variables;
+}
+
+template <class Real>
+SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& cell, double time) {
+  return static_cast<Real>(stage.source(source_variables(stage, cell, time)));
 }
 
 template <class Real>
 struct ScalarChange {
   Real tendency;
   std::uint32_t rate;  // the magnitude_bits of what goes into Rates::scalar
+  float stratification;
 };
 
 // What a scalar's stage is compiled for.
@@ -168,6 +176,7 @@ struct ScalarTerms {
         VaryingSource ? scalar_source(stage, cell, time) : static_cast<Real>(stage.source.constant);
     Real tendency = source;
     Real steepness = 0;
+    Real stratification = 0;
     SQUALL_UNROLL
     for (int d = 0; d < 3; d += Dimensions == 2 ? 2 : 1) {
       const ScalarFace<Real> lower = face_on(d, 0);
@@ -175,18 +184,21 @@ struct ScalarTerms {
       tendency += ((lower.advected_less_above + lower.diffused) -
                    (upper.advected_less_below + upper.diffused)) *
                   spacing[d].inv_width;
-      steepness += lower.steepness + upper.steepness;
+      steepness += std::fabs(lower.slope) + std::fabs(upper.slope);
+      stratification += stage.lift[d] * (lower.slope + upper.slope);
     }
-    // Four times the square of the buoyancy frequency, which keeps a dozen steps to a period. It
-    // is not finite if the scalar or its source is not.
-    return {tendency, magnitude_bits(2 * stage.buoyancy * steepness + 0 * source)};
+    // The rate is 4 |b| |grad(scalar)|, which keeps two steps to an e-folding of unstable layers.
+    // It is not finite if the scalar or its source is not.
+    return {tendency, magnitude_bits(2 * stage.buoyancy * steepness + 0 * source),
+            static_cast<float>(stratification) / 2};
   }
 };
 
 // Only a failure needs its place, and equal rates with no label need no merging.
 template <class Real>
 SQUALL_INLINE void note_scalar_rate(const ScalarStage<Real>& stage, std::uint32_t rate,
-                                    const Index& cell) {
+                                    float stratification, const Index& cell) {
+  stage.control->rates.stratification.merge_shared(Peak::of(magnitude_bits(stratification), 0));
   const bool finite = std::isfinite(Peak::of(rate, 0).value());
   stage.control->rates.scalar[stage.number].merge_shared(
       Peak::of(rate, finite ? 0 : stage.grid.label(cell)));

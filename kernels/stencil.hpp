@@ -132,11 +132,6 @@ SQUALL_INLINE Real at_face(const Stencil& u, int c, int d) {
   return Real{0.25} * (u(d, here()) + u(d, along(d, 1)) + u(d, below) + u(d, shifted(below, d, 1)));
 }
 
-// A three-stage, third-order Runge-Kutta step is stable out to sqrt(3) on the imaginary axis and
-// 2.51 on the negative real axis, and on the straight line between those two points.
-inline constexpr double imaginary_stability_limit = 1.7320508075688772;
-inline constexpr double real_stability_limit = 2.51;
-
 // How advection and diffusion limit the step: the strictest of the velocity and the scalars.
 template <class Real>
 struct Pace {

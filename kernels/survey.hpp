@@ -165,13 +165,15 @@ struct WallSurvey {
 
 struct PressureTally {
   double integral = 0;
-  double extent = 0;      // the volume or area that it was taken over
-  double max_change = 0;  // of the velocity, per unit time
+  double extent = 0;        // the volume or area that it was taken over
+  double max_change = 0;    // of the velocity, per unit time
+  double max_tendency = 0;  // the same, but for the pressure
 
   SQUALL_INLINE void merge(const PressureTally& other) {
     integral += other.integral;
     extent += other.extent;
     max_change = larger(max_change, other.max_change);
+    max_tendency = larger(max_tendency, other.max_tendency);
   }
 };
 
@@ -199,6 +201,7 @@ struct PressureSurvey {
           tendency[c][at] - projection(pressure[at], pressure[grid.offset(shifted(cell, c, -1))],
                                        grid.axis[c].inv_gap[cell[c]], bulk_acceleration[c]);
       tally.max_change = larger(tally.max_change, std::fabs(change));
+      tally.max_tendency = larger(tally.max_tendency, std::fabs(tendency[c][at]));
     }
   }
 };

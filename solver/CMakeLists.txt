@@ -9,7 +9,7 @@ add_library(squall_solver STATIC
   courier.cpp
   diffusion_plan.cpp
   domain.cpp
-  drive_pace.cpp
+  drive_schedule.cpp
   drives.cpp
   eddies.cpp
   expression.cpp
@@ -34,7 +34,7 @@ add_library(squall_solver STATIC
   geometry/stations.cpp
   geometry/surface.cpp
   geometry/surface_shape.cpp
-  geometry/value_range.cpp
+  hydrostatics.cpp
   implicit_diffusion.cpp
   linear_form.cpp
   memory.cpp
@@ -64,9 +64,11 @@ add_library(squall_solver STATIC
   statistics/reduction.cpp
   statistics/spectra.cpp
   statistics/tables.cpp
+  steadiness.cpp
   stepper.cpp
-  timed_drives.cpp
+  time_dependence.cpp
   traffic.cpp
+  value_range.cpp
 )
 target_link_libraries(squall_solver PUBLIC squall_kernels fmt::fmt)
 target_link_libraries(squall_solver PRIVATE Boost::headers)

@@ -30,7 +30,10 @@ Arrays<Real>::Arrays(const Case& flow, Domain<Real>& domain, const Scalars<Real>
   }
   add("potential", {{}, Role::flow_state, {}, no_component, domain.potential});
   for (int n = 0; n < scalars.count(); ++n) {
-    add(flow.scalars[n].name, {{}, Role::scalar, {}, no_component, scalars.field(n)});
+    const std::string& name = flow.scalars[n].name;
+    add(name, {{}, Role::scalar, {}, no_component, scalars.field(n), scalars.offset(n)});
+    if (scalars.offset(n) == 0) continue;
+    add(deviation_name(name), {{}, Role::flow_state, {}, no_component, scalars.field(n)});
   }
   if (domain.bodies.any()) add("solid", {{}, Role::solid, {}});
 }
@@ -94,13 +97,14 @@ Sample<Real> Arrays<Real>::sampler(const Entry& entry) {
   sample.internal_axis = domain_.axes.internal;
   if (!entry.quantity) {
     sample.field = entry.stored;
+    sample.level = -entry.offset;
     sample.mask = domain_.bodies.mask();
     if (entry.role == Role::solid) sample.what = Sampled::solid;
     return sample;
   }
   if (entry.quantity == Quantity::pressure) {
     sample.field = observer_.pressure().field;
-    sample.level = static_cast<Real>(observer_.pressure().level);
+    sample.level = observer_.pressure().level;
     return sample;
   }
   if (entry.quantity == Quantity::eddy_viscosity) {
@@ -138,11 +142,15 @@ void Arrays<Real>::read(const ArrayInfo& array, Precision precision, std::span<s
 template <class Real>
 void Arrays<Real>::load(const std::vector<ArrayInfo>& arrays, const ArrayLoader& loader) {
   Real* staging = domain_.pressure.source();
-  std::vector<std::byte> data;
+  std::vector<Real> values;
   for (const ArrayInfo& array : arrays) {
     const Entry& entry = find(array);
-    data.resize(array.values() * sizeof(Real));
+    values.resize(array.values());
+    const std::span<std::byte> data = std::as_writable_bytes(std::span(values));
     loader(array, data);
+    if (entry.offset != 0) {
+      for (Real& value : values) value = static_cast<Real>(value - entry.offset);
+    }
     in_pieces(domain_, array, {}, sizeof(Real), 0, data,
               [&](const UserRun& run, std::span<std::byte> piece) {
                 domain_.device.copy(staging, piece.data(), piece.size());

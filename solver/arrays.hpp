@@ -12,6 +12,10 @@
 
 namespace squall {
 
+// Of a scalar's field as it is held, less its offset. Adding that would round it, so a checkpoint
+// has this beside the scalar itself.
+inline std::string deviation_name(const std::string& scalar) { return scalar + ".deviation"; }
+
 template <class Real>
 class Arrays {
  public:
@@ -36,6 +40,7 @@ class Arrays {
     std::optional<Quantity> quantity;
     int component = no_component;  // an internal axis
     Real* stored = nullptr;        // the field of the state that it is, or is loaded into
+    double offset = 0;             // which that field lacks
   };
 
   void add(std::string name, Entry entry);

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "solver/timed_drives.hpp"
+#include "solver/drive_schedule.hpp"
 
 namespace squall {
 
@@ -17,6 +17,19 @@ std::vector<double> Mesh::centres(int axis) const {
     result[i] = std::midpoint(faces[axis][i], faces[axis][i + 1]);
   }
   return result;
+}
+
+double Mesh::narrowest_cell(int axis) const {
+  double narrowest = never;
+  for (int i = 0; i < cells(axis); ++i) {
+    narrowest = std::min(narrowest, faces[axis][i + 1] - faces[axis][i]);
+  }
+  return narrowest;
+}
+
+double Mesh::narrowest_cell() const {
+  return std::min(
+      {narrowest_cell(0), narrowest_cell(1), dimensions == 3 ? narrowest_cell(2) : never});
 }
 
 bool Mesh::is_uniform(int axis) const {
@@ -37,7 +50,10 @@ bool Case::has_eddy_viscosity() const {
                              [](const auto& ends) { return ends[0].log_law || ends[1].log_law; });
 }
 
-bool Case::is_unsteady() const { return !timed_drives(*this).empty(); }
+bool Case::is_unsteady() const {
+  return std::ranges::any_of(drives_of(*this),
+                             [](const Drive& drive) { return drive.value->uses(time_variable); });
+}
 
 std::string face_name(int axis, int side) {
   return std::string(axis_names[axis]) + (side == 0 ? "_min" : "_max");

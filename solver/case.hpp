@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -29,6 +30,9 @@ struct Mesh {
   [[nodiscard]] double length(int axis) const { return faces[axis].back() - faces[axis].front(); }
   [[nodiscard]] double volume() const { return length(0) * length(1) * length(2); }
   [[nodiscard]] std::vector<double> centres(int axis) const;
+  // Its width along one axis, or along any.
+  [[nodiscard]] double narrowest_cell(int axis) const;
+  [[nodiscard]] double narrowest_cell() const;
   // Whether the faces are evenly spaced to round-off.
   [[nodiscard]] bool is_uniform(int axis) const;
 };
@@ -73,6 +77,13 @@ struct Scalar {
   Expression source;                                       // in x y z t u v w
   std::array<std::array<ScalarCondition, 2>, 3> boundary;  // periodic and outflow faces need none
   std::array<double, 3> buoyancy{};                        // acceleration per unit of the scalar
+  std::optional<Expression> reference;                     // in x y z
+
+  // Its value in the fluid at rest beyond the open faces.
+  [[nodiscard]] const Expression& ambient() const { return reference ? *reference : initial; }
+  [[nodiscard]] double buoyancy_size() const {
+    return std::hypot(buoyancy[0], buoyancy[1], buoyancy[2]);
+  }
 };
 
 using Point = std::array<double, 3>;
@@ -160,7 +171,7 @@ struct Slice {
 struct Averaging {
   double start = 0;
   std::array<bool, 3> axes{};      // that are averaged, besides time
-  std::int64_t every = 10;         // steps between samples
+  std::int64_t every = 10;         // the most steps between samples
   std::optional<double> interval;  // of the blocks
   bool spectra = false;
 };

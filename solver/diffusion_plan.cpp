@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 
 #include "kernels/scalar_stage.hpp"
+#include "solver/drive_schedule.hpp"
 #include "solver/metrics.hpp"
 #include "solver/sampling.hpp"
 
@@ -21,7 +23,72 @@ double strongest_diffusivity(const Case& flow) {
   return strongest;
 }
 
-// The smallest extent between closed ends or, with none, of the domain.
+double mean_size(const std::vector<double>& values) {
+  const auto add_size = [](double sum, double value) { return sum + std::abs(value); };
+  return std::accumulate(values.begin(), values.end(), 0.0, add_size) /
+         static_cast<double>(values.size());
+}
+
+// The speed that the forcing along one axis will bring. Inertia, viscosity, or the forcing's own
+// drag or rotation sets it, whichever gives the lowest.
+double forced_speed(const Case& flow, int axis) {
+  const Expression& forcing = flow.forcing.acceleration[axis];
+  const std::vector<double> at_rest = sampled_values(flow, forcing);
+  const auto [lowest, highest] = std::ranges::minmax(at_rest);
+  // Between two ends that set the flow, the pressure balances a uniform force such as gravity.
+  const auto& [lower, upper] = flow.boundary[axis];
+  const bool is_free = flow.is_periodic(axis) || lower.kind == BoundaryKind::outflow ||
+                       upper.kind == BoundaryKind::outflow;
+  const double force = is_free ? std::max(highest, -lowest) : highest - lowest;
+  if (!(force > 0)) return 0;
+
+  const double length = outer_length(flow);
+  const double mean = std::min(mean_size(at_rest), force);
+  double speed =
+      std::min(5 * std::sqrt(force * length), mean / 8 * length * length / flow.viscosity);
+  for (int d = 0; d < flow.mesh.dimensions && forcing.uses(velocity_variable, 3); ++d) {
+    Point velocity{};
+    velocity[d] = speed;
+    std::vector<double> change = sampled_values(flow, forcing, velocity);
+    std::ranges::transform(change, at_rest, change.begin(), std::minus{});
+    // The root errs towards the higher speed if the drag is linear, and is right if it is
+    // quadratic.
+    speed *= std::fmin(1, std::sqrt(mean / mean_size(change)));
+  }
+  return speed;
+}
+
+// What advection will ask of the step once forcing and buoyancy have set the fluid going. By
+// continuity a flow crosses cells about as fast across a force as along it, however flat they are.
+double expected_advective_rate(const Case& flow, double per_crossing) {
+  const double length = outer_length(flow);
+  double forced = 0;
+  double inv_width = 0;
+  for (int axis = 0; axis < flow.mesh.dimensions; ++axis) {
+    const double cells_per_length = flow.mesh.cells(axis) / flow.mesh.length(axis);
+    forced += forced_speed(flow, axis) * cells_per_length;
+    inv_width += cells_per_length / flow.mesh.dimensions;
+  }
+  double buoyancy = 0;
+  for (const Scalar& scalar : flow.scalars) {
+    buoyancy += scalar.buoyancy_size() * sampled_range(flow, scalar).width();
+  }
+  const double buoyant_speed = std::fmin(0.3 * std::sqrt(buoyancy * length),
+                                         buoyancy / 100 * length * length / flow.viscosity);
+  return per_crossing * (forced + buoyant_speed * inv_width);
+}
+
+// Crank-Nicolson damps the finest ripples ever more slowly as the step grows. The largest eddies
+// must decay by little in a step, too.
+double longest_accurate_step(const Case& flow, double explicit_dt) {
+  const double length = outer_length(flow);
+  const double decay_time =
+      length * length / (std::numbers::pi * std::numbers::pi * strongest_diffusivity(flow));
+  return std::min(64 * explicit_dt, std::max(decay_time / 100, explicit_dt));
+}
+
+}  // namespace
+
 double outer_length(const Case& flow) {
   std::array<double, 2> least{never, never};
   for (int axis = 0; axis < flow.mesh.dimensions; ++axis) {
@@ -30,39 +97,6 @@ double outer_length(const Case& flow) {
   }
   return least[0] < never ? least[0] : least[1];
 }
-
-// What advection will ask of the step once forcing and buoyancy have set the fluid going: they
-// reach a speed set by inertia or by viscosity, whichever is lower.
-double expected_advective_rate(const Case& flow, double per_crossing) {
-  const double length = outer_length(flow);
-  double forcing = 0;
-  double buoyancy = 0;
-  double inv_width = 0;
-  for (int axis = 0; axis < flow.mesh.dimensions; ++axis) {
-    forcing = std::max(forcing, sampled_range(flow, flow.forcing.acceleration[axis]).magnitude());
-    inv_width += flow.mesh.cells(axis) / flow.mesh.length(axis) / flow.mesh.dimensions;
-  }
-  for (const Scalar& scalar : flow.scalars) {
-    const auto& [x, y, z] = scalar.buoyancy;
-    buoyancy += std::hypot(x, y, z) * sampled_range(flow, scalar).width();
-  }
-  const double inertial = 5 * std::sqrt(forcing * length) + 0.3 * std::sqrt(buoyancy * length);
-  const double viscous = (forcing / 8 + buoyancy / 100) * length * length / flow.viscosity;
-  const double speed = inertial > 0 ? std::min(inertial, viscous) : 0;
-  return std::max(sampled_advective_rate(flow), per_crossing * speed * inv_width);
-}
-
-// Crank-Nicolson damps the finest ripples ever more slowly as the step grows, and knows nothing of
-// how fast a drive changes. The largest eddies must decay by little in a step, too.
-double longest_accurate_step(const Case& flow, double explicit_dt) {
-  const double length = outer_length(flow);
-  const double decay_time =
-      length * length / (std::numbers::pi * std::numbers::pi * strongest_diffusivity(flow));
-  return std::min((flow.is_unsteady() ? 8 : 64) * explicit_dt,
-                  std::max(decay_time / 100, explicit_dt));
-}
-
-}  // namespace
 
 Pace<double> explicit_pace(const Case& flow) {
   double per_curvature = flow.viscosity * 2 / real_stability_limit;
@@ -89,7 +123,12 @@ DiffusionPlan plan_diffusion(const Case& flow) {
                  }));
   }
   const TimeControl& time = flow.time;
-  const double advective = expected_advective_rate(flow, pace.per_crossing);
+  const SampledLimits at_start = sampled_limits(flow);
+  const double advective =
+      std::max(at_start.advective_rate, expected_advective_rate(flow, pace.per_crossing));
+  const double start = flow.initial.time.value_or(0);
+  const DriveSchedule schedule(flow);
+  const double drive_dt = schedule.oscillation_dt(start);
   const bool forced = flow.diffusion == Diffusion::implicit_steps;
   // The speed of an earlier flow is not known here, and is seldom so low that viscosity rules.
   if (!flow.initial.from.empty() && advective == 0 && !forced && !time.dt) return {};
@@ -100,8 +139,9 @@ DiffusionPlan plan_diffusion(const Case& flow) {
   // Axes turn implicit from the stiffest on. A fixed step needs as many as make it stable.
   const auto effort = [&](int axes) {
     if (time.dt) return (advective + left) * *time.dt <= 1 ? axes : 10 * (1 + left);
-    const double dt = std::min({time.cfl / (advective + left), time.max_dt.value_or(never),
-                                axes > 0 ? plan.max_dt : never});
+    const double dt =
+        std::min({time.cfl / (advective + left), time.max_dt.value_or(never), at_start.inviscid_dt,
+                  axes > 0 ? std::min(plan.max_dt, plan.follow(drive_dt)) : drive_dt});
     return (forced ? 1 + 0.1 * axes : cost_of(axes)) / dt;
   };
   DiffusionPlan best;

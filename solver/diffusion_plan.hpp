@@ -1,6 +1,7 @@
 // Along which axes diffusion is implicit, and how long a step stays accurate then.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/stencil.hpp"
@@ -14,6 +15,12 @@ struct DiffusionPlan {
   double max_dt = 0;
 
   [[nodiscard]] bool any() const { return is_implicit[0] || is_implicit[1] || is_implicit[2]; }
+  // The step with which Crank-Nicolson still damps the ripples that a switch leaves.
+  [[nodiscard]] double dt_after_switch() const { return 8 * first_dt; }
+  // It is of second order only, so its longer steps follow a drive more closely than explicit ones.
+  [[nodiscard]] double follow(double drive_dt) const {
+    return std::clamp(dt_after_switch(), drive_dt / 8, drive_dt);
+  }
 
   // A coefficient along each of the given user's axes, or 0 where diffusion is implicit.
   template <class Real>
@@ -26,6 +33,9 @@ struct DiffusionPlan {
 
 // It follows from the case alone, by a model of what a step costs: never from a timing.
 DiffusionPlan plan_diffusion(const Case& flow);
+
+// The smallest extent between closed ends or, with none, of the domain.
+double outer_length(const Case& flow);
 
 // With all diffusion explicit.
 Pace<double> explicit_pace(const Case& flow);

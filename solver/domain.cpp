@@ -77,6 +77,7 @@ void Domain<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>
   if (implicit.is_on() && stage.potential != nullptr) project_in_place(stage);
   const auto advance_flow = [&] {
     rider == scalars.end() ? backend->advance(stage) : backend->advance(stage, *rider);
+    if (backend->projects_in_place()) stage.potential = nullptr;
   };
   if (!drives.has_openings) return advance_flow();
   const ProposeThroughflow<Real> proposal{stage, drives.walls,     bodies.mask(),
@@ -96,12 +97,13 @@ void Domain<Real>::restrain(const Stage<Real>& stage, const Span& span) {
     fields.field[n].next = stage.next[fields.field[n].component];
   }
   implicit.advance(fields, [&](const Span& held) {
-    backend->for_each(bodies.region(), HoldFlowAtBodies<Real>{grid,
-                                                              bodies.cells(),
-                                                              drives.viscosity,
-                                                              {potential, held},
-                                                              read_only(stage.current),
-                                                              stage.next});
+    backend->for_each(bodies.region(),
+                      HoldFlowAtBodies<Real>{grid,
+                                             bodies.cells(),
+                                             drives.viscosity,
+                                             {potential, held},
+                                             {read_only(stage.current), stage.potential, control},
+                                             stage.next});
   });
 }
 
@@ -147,9 +149,10 @@ void Domain<Real>::sum_momentum(const Stage<Real>& stage) {
 
 template <class Real>
 void Domain<Real>::solve_pressure(const Unfinished<Real>& divergence,
-                                  const Components<Real>& unprojected, Real* idle, Real* result) {
+                                  const Components<Real>& unprojected, Real* idle, Real* result,
+                                  const PotentialWeights& weights) {
   pressure.solve(idle - grid.layout.origin, result, divergence);
-  outlets->level(unprojected, result);
+  outlets->level(unprojected, result, weights);
 }
 
 template <class Real>

@@ -51,7 +51,8 @@ struct Domain {
   [[nodiscard]] Stage<Real> blank_stage() const;
 
   // The parts of a stage, in their order:
-  // The explicit terms of the flow and of the scalars, and the flow through open ends.
+  // The explicit terms of the flow and of the scalars, and the flow through open ends. The stage is
+  // left with no potential if its current velocity has been projected in place.
   void advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars, const Span& span);
   // No slip on bodies and, unless the span gives a rate, implicit diffusion.
   void restrain(const Stage<Real>& stage, const Span& span);
@@ -59,7 +60,7 @@ struct Domain {
   Unfinished<Real> take_divergence(const Stage<Real>& stage);
   // Spoils `idle`. It may amend the outflows of the stage's result, which is optional.
   void solve_pressure(const Unfinished<Real>& divergence, const Components<Real>& unprojected,
-                      Real* idle, Real* result);
+                      Real* idle, Real* result, const PotentialWeights& weights);
   // Of a potential, and of the velocity that goes with it unless that is empty.
   void fill_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
                    bool beyond_rows = true);

@@ -48,6 +48,10 @@ Physics<Real> make_physics(const Case& flow, const Axes& axes, const DiffusionPl
 
 }  // namespace
 
+bool has_changing_coupling(const Scalar& scalar) {
+  return scalar.buoyancy_size() > 0 && !has_steady_velocity_slopes(scalar.source);
+}
+
 Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage) {
   if (expression.is_constant()) return {.constant = expression()};
   std::vector<Instruction> code = expression.code();
@@ -96,11 +100,15 @@ Drives<Real>::Drives(const Case& flow, const Axes& axes, const Grid<Real>& grid,
   }
   const TimeControl& time = flow.time;
   rule = {.cfl = time.cfl,
-          .max_dt = std::min(time.max_dt.value_or(never), plan.any() ? plan.max_dt : never),
+          .max_dt = time.max_dt.value_or(never),
+          .implicit_dt = plan.any() ? plan.max_dt : never,
           .fixed_dt = time.dt.value_or(0),
           .idle_dt = time.end.value_or(0) > 0 ? time.end.value_or(0) : 1,
           .drives_change = walls_unsteady || forcing_unsteady ||
-                           uses(flow.forcing.acceleration, velocity_variable, 3),
+                           uses(flow.forcing.acceleration, velocity_variable, 3) ||
+                           std::ranges::any_of(flow.scalars, has_changing_coupling),
+          .buoyant_scalars = static_cast<int>(std::ranges::count_if(
+              flow.scalars, [](const Scalar& scalar) { return scalar.buoyancy_size() > 0; })),
           .bulk = {}};
 }
 

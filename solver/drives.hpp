@@ -12,6 +12,9 @@
 
 namespace squall {
 
+// Whether the waves that its source and its buoyancy make together may change their frequency.
+bool has_changing_coupling(const Scalar& scalar);
+
 Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage);
 
 BulkFlow make_bulk_flow(const Case& flow, const Axes& axes, double fluid_volume, Storage& storage);

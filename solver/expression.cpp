@@ -14,6 +14,12 @@ bool Expression::uses(int first, int count) const {
 
 bool Expression::is_constant() const { return !uses(0, std::numeric_limits<int>::max()); }
 
+Expression Expression::less(double constant) const {
+  Expression result = *this;
+  if (constant != 0) result.code_.insert(result.code_.end(), {{.value = constant}, {Op::subtract}});
+  return result;
+}
+
 double Expression::operator()(std::span<const double> variables) const {
   return interpret(code_.data(), static_cast<int>(code_.size()), variables.data());
 }

@@ -21,6 +21,9 @@ class Expression {
   [[nodiscard]] bool uses(int first, int count = 1) const;
   [[nodiscard]] bool is_constant() const;
 
+  // This less a constant.
+  [[nodiscard]] Expression less(double constant) const;
+
   double operator()(std::span<const double> variables = {}) const;
   bool operator==(const Expression&) const = default;
 

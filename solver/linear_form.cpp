@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace squall {
@@ -53,6 +55,32 @@ std::optional<LinearForm> linear_form(const Expression& expression) {
     return std::nullopt;
   }
   return form;
+}
+
+bool has_steady_velocity_slopes(const Expression& expression) {
+  // Each kind of part includes those before it.
+  enum class Part : std::uint8_t { steady, unsteady, linear, other };
+  std::vector<Part> stack;
+  for (const Instruction& next : expression.code()) {
+    const int operands = operand_count(next.op);
+    if (operands == 0) {
+      const int variable = next.op == Op::variable ? next.variable : position_variable;
+      stack.push_back(variable >= velocity_variable ? Part::linear
+                      : variable == time_variable   ? Part::unsteady
+                                                    : Part::steady);
+      continue;
+    }
+    const auto first = stack.end() - operands;
+    const auto [lowest, highest] = std::ranges::minmax(std::span(first, stack.end()));
+    const bool keeps_linear = next.op == Op::add || next.op == Op::subtract ||
+                              next.op == Op::negate ||
+                              (next.op == Op::multiply && lowest == Part::steady) ||
+                              (next.op == Op::divide && stack.back() == Part::steady) ||
+                              (next.op == Op::select && *first == Part::steady);
+    stack.erase(first, stack.end());
+    stack.push_back(highest == Part::linear && !keeps_linear ? Part::other : highest);
+  }
+  return stack.back() != Part::other;
 }
 
 }  // namespace squall

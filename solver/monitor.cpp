@@ -63,12 +63,14 @@ template <class Real>
 void Monitor<Real>::read_scalar(int n, Readings& readings) {
   const Grid<Real>& grid = domain_.grid;
   Readings::OfScalar& scalar = readings.scalars.emplace_back();
+  scalar.offset = scalars_.offset(n);
   scalar.tally = observer_.survey(ScalarSurvey<Real>{grid, scalars_.mask(n), scalars_.field(n)});
   if (!std::isfinite(scalar.tally.integral)) {
     throw_if_diverged(flow_, grid.label_shift, {Failure::Cause::scalar, scalar.tally.worst},
                       readings.clock);
   }
-  scalar.ends = observer_.survey(EndFluxSurvey<Real>{scalars_.rate_stage(n, nullptr)});
+  scalar.ends =
+      observer_.survey(EndFluxSurvey<Real>{scalars_.rate_stage(n, nullptr), scalar.offset});
   if (domain_.bodies.any()) scalar.body_fluxes = observer_.scalar_rates(n).body_fluxes;
   if (!probes_.empty()) scalar.probed = probes_[0].read(scalars_.field(n));
 }

@@ -9,15 +9,15 @@
 namespace squall {
 namespace {
 
-// By a central difference over a small part of a step.
 double rate_of(const Expression& value, const Clock& clock) {
-  const double span = 1e-3 * clock.dt;
-  Variables before{};
-  Variables after{};
-  before[time_variable] = clock.time - span;
-  after[time_variable] = clock.time + span;
   if (value.is_constant()) return 0;
-  return (value(after) - value(before)) / (after[time_variable] - before[time_variable]);
+  const auto at = [&](double time) {
+    Variables variables{};
+    variables[time_variable] = time;
+    return value(variables);
+  };
+  const auto [before, after] = clock.around_now();
+  return (at(after) - at(before)) / (after - before);
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ Components<const Real> Observer<Real>::velocity() {
 template <class Real>
 void Observer<Real>::start_unit_step() {
   Control control;
-  control.clock.start = clock_.time;
+  control.clock.start = clock_.at(1);
   control.clock.dt = 1;
   domain_.device.upload(unit_step_, control);
 }
@@ -127,7 +127,7 @@ const Real* Observer<Real>::solve_pressure_in(int set, bool with_bodies) {
   const Unfinished<Real> divergence = find_tendency(with_bodies);
   Real* field = domain_.velocity[set][2];
   domain_.solve_pressure(divergence, set == 2 ? Components<Real>{} : domain_.velocity[2],
-                         domain_.velocity[set][0], field);
+                         domain_.velocity[set][0], field, {unit_step_, 1});
   domain_.fill_ghosts({}, field, 1);
   return field;
 }
@@ -139,17 +139,16 @@ std::pair<const Real*, std::array<double, 3>> Observer<Real>::pressure_to_carry(
 }
 
 template <class Real>
-double Observer<Real>::max_change() {
+PressureTally Observer<Real>::acceleration() {
   const Real* field = solve_pressure_in(1);
   held_ = Held::nothing;
   const auto& [x, y, z] = bulk_acceleration_;
-  return survey(PressureSurvey<Real>{
-                    domain_.grid,
-                    read_only(domain_.velocity[2]),
-                    field,
-                    {static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)},
-                    domain_.bodies.mask()})
-      .max_change;
+  return survey(
+      PressureSurvey<Real>{domain_.grid,
+                           read_only(domain_.velocity[2]),
+                           field,
+                           {static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)},
+                           domain_.bodies.mask()});
 }
 
 template <class Real>

@@ -29,7 +29,7 @@ class Observer {
 
   // It finds the velocity on the way, which is then had for nothing.
   const FlowTally& flow();
-  // Projected, with ghosts. Like the pressure, it lasts until max_change() or the next step.
+  // Projected, with ghosts. Like the pressure, it lasts until acceleration() or the next step.
   Components<const Real> velocity();
   // With ghosts; null if the case has none.
   const Real* eddy_viscosity();
@@ -45,8 +45,8 @@ class Observer {
   const Pressure& pressure();
   // The same at any level, with the bulk acceleration; it may ignore the bodies.
   std::pair<const Real*, std::array<double, 3>> pressure_to_carry(bool with_bodies);
-  // Of the velocity, per unit time.
-  double max_change();
+  // The largest du/dt, with the pressure and without.
+  PressureTally acceleration();
   // By body, in internal axes.
   const std::vector<Load>& loads();
 

@@ -9,6 +9,8 @@
 
 #include "solver/domain.hpp"
 #include "solver/errors.hpp"
+#include "solver/geometry/measures.hpp"
+#include "solver/hydrostatics.hpp"
 
 namespace squall {
 namespace {
@@ -110,10 +112,26 @@ class Layer {
   Bytes numbers_;
 };
 
+void add_ambient_pressure(const Case& flow, const Axes& axes, int end, const Bytes& numbers,
+                          OutletPressures& ambient) {
+  const std::vector<double> pressure = hydrostatic_pressure(flow, axes, end);
+  const Index layer = OutletNumbers::layer(axes.cells, end / 2);
+  for (std::int64_t n = 0; n < volume(layer); ++n) {
+    if (numbers[n] == OutletNumbers::none) continue;
+    const Index cell = unflatten(n, layer);
+    double area = 1;
+    for (const int d : {(end / 2 + 1) % 3, (end / 2 + 2) % 3}) {
+      area *= cell_width(flow.mesh, axes.user[d], cell[d]);
+    }
+    ambient.integral[numbers[n]] += pressure[n] * area;
+    ambient.area[numbers[n]] += area;
+  }
+}
+
 }  // namespace
 
 template <class Real>
-OutletNumbers number_outlets(Domain<Real>& domain, const Case& flow) {
+NumberedOutlets number_outlets(Domain<Real>& domain, const Case& flow) {
   const Axes& axes = domain.axes;
   const Bytes bits = download_mask(domain);
   const Mask mask{bits.empty() ? nullptr : bits.data() + domain.grid.layout.origin};
@@ -121,15 +139,18 @@ OutletNumbers number_outlets(Domain<Real>& domain, const Case& flow) {
   const std::array periodic{flow.is_periodic(axes.user[0]), flow.is_periodic(axes.user[1]),
                             flow.is_periodic(axes.user[2])};
   OutletNumbers outlets{axes.cells, domain.grid.first_plane};
+  OutletPressures ambient;
   for (int box = 0; box < 6; ++box) {
     if (flow.boundary[axes.user[box / 2]][box % 2].kind != BoundaryKind::outflow) continue;
     Layer layer(axes.cells, box / 2, periodic, blocked_faces(domain, mask, box, own.boxes[box]));
-    outlets.by_end[box] = domain.storage.upload(layer.number_from(outlets.count));
+    const Bytes& numbers = layer.number_from(outlets.count);
+    outlets.by_end[box] = domain.storage.upload(numbers);
+    add_ambient_pressure(flow, axes, box, numbers, ambient);
   }
-  return outlets;
+  return {outlets, ambient};
 }
 
-template OutletNumbers number_outlets(Domain<float>&, const Case&);
-template OutletNumbers number_outlets(Domain<double>&, const Case&);
+template NumberedOutlets number_outlets(Domain<float>&, const Case&);
+template NumberedOutlets number_outlets(Domain<double>&, const Case&);
 
 }  // namespace squall

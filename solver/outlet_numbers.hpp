@@ -9,9 +9,14 @@ namespace squall {
 template <class Real>
 struct Domain;
 
+struct NumberedOutlets {
+  OutletNumbers numbers;
+  OutletPressures ambient;  // of the fluid at rest beyond them
+};
+
 // It involves all ranks, and numbers the outlets alike on each. Throws InputError if there are too
 // many.
 template <class Real>
-OutletNumbers number_outlets(Domain<Real>& domain, const Case& flow);
+NumberedOutlets number_outlets(Domain<Real>& domain, const Case& flow);
 
 }  // namespace squall

@@ -29,7 +29,8 @@ void invert(Matrix& matrix, int order) {
 template <class Real>
 Outlets<Real>::Outlets(const Case& flow, Domain<Real>& domain) : domain_(domain) {
   if (!domain.drives.has_outflow) return;
-  numbers_ = number_outlets(domain, flow);
+  const auto [numbers, ambient] = number_outlets(domain, flow);
+  numbers_ = numbers;
   if (numbers_.count < 2) return;
 
   Transfers transfers;
@@ -39,9 +40,9 @@ Outlets<Real>::Outlets(const Case& flow, Domain<Real>& domain) : domain_(domain)
   for (int n = 0; n < transfers.count; ++n) {
     const OutletPressures response =
         measure(potentials_.emplace_back(solve_transfer(transfers, n)));
-    for (int m = 0; m < transfers.count; ++m) {
-      transfers.levelling[m][n] = response.mean(0) - response.mean(m + 1);
-    }
+    for (int m = 0; m < transfers.count; ++m) transfers.levelling[m][n] = -response.excess(m + 1);
+    transfers.head[n] = ambient.excess(n + 1);
+    has_heads_ = has_heads_ || transfers.head[n] != 0;
   }
   invert(transfers.levelling, transfers.count);
   domain.device.upload(transfers_, transfers);
@@ -74,14 +75,22 @@ std::optional<double> Outlets<Real>::mean(const Real* pressure) const {
 }
 
 template <class Real>
-void Outlets<Real>::level(const Components<Real>& unprojected, Real* potential) {
+void Outlets<Real>::begin_step() {
+  if (!has_heads_) return;
+  domain_.backend->survey_into(&transfers_->at_start, survey_of(domain_.potential));
+  domain_.courier.merge(&transfers_->at_start);
+}
+
+template <class Real>
+void Outlets<Real>::level(const Components<Real>& unprojected, Real* potential,
+                          const PotentialWeights& weights) {
   if (potentials_.empty()) return;
   Backend<Real>& backend = *domain_.backend;
   const Layout& layout = domain_.grid.layout;
   domain_.courier.collect();
   backend.survey_into(&transfers_->pressures, survey_of(potential));
   domain_.courier.merge(&transfers_->pressures);
-  backend.for_each(single_cell, FindTransfers{transfers_});
+  backend.for_each(single_cell, FindTransfers{transfers_, weights});
   for (std::size_t n = 0; n < potentials_.size(); ++n) {
     backend.for_each(layout.interior(),
                      AddTransferPotential<Real>{layout.strides, transfers_->flux.data() + n,

@@ -21,8 +21,10 @@ class Outlets {
   // Over the fluid faces of all outflows, if there are any.
   [[nodiscard]] std::optional<double> mean(const Real* pressure) const;
   // Amends a solve's potential, and the velocity that it is to project, until each outlet has the
-  // same mean. The velocity's ghost planes are sent again.
-  void level(const Components<Real>& unprojected, Real* potential);
+  // mean pressure of the fluid beyond it. The velocity's ghost planes are sent again.
+  void level(const Components<Real>& unprojected, Real* potential, const PotentialWeights& weights);
+  // Notes the state's potential, for stages whose own will hold a part of it.
+  void begin_step();
 
  private:
   [[nodiscard]] OutletPressureSurvey<Real> survey_of(const Real* pressure) const;
@@ -32,6 +34,7 @@ class Outlets {
 
   Domain<Real>& domain_;
   OutletNumbers numbers_;
+  bool has_heads_ = false;               // whether the outlets differ in hydrostatic pressure
   Transfers* transfers_ = nullptr;       // on the device
   std::vector<const Real*> potentials_;  // of each transfer
 };

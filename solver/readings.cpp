@@ -60,11 +60,11 @@ double Readings::of_scalar(const MonitorColumn& column) const {
   const int face = 2 * axes_.internal[column.axis] + column.side;
   switch (column.kind) {
     case scalar_mean:
-      return scalar.tally.integral / scalar.tally.volume;
+      return scalar.offset + scalar.tally.integral / scalar.tally.volume;
     case scalar_min:
-      return -scalar.tally.lowest_negated;
+      return scalar.offset - scalar.tally.lowest_negated;
     case scalar_max:
-      return scalar.tally.highest;
+      return scalar.offset + scalar.tally.highest;
     case diffusive_flux:
       return scalar.ends.diffusive[face] / face_area(column);
     case advective_flux:
@@ -72,7 +72,7 @@ double Readings::of_scalar(const MonitorColumn& column) const {
     case body_flux:
       return scalar.body_fluxes[column.owner];
     default:
-      return scalar.probed[column.owner];
+      return scalar.offset + scalar.probed[column.owner];
   }
 }
 

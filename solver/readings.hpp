@@ -15,6 +15,7 @@ namespace squall {
 class Readings {
  public:
   struct OfScalar {
+    double offset = 0;  // which the tally and the probes lack
     ScalarTally tally;
     EndFluxes ends;
     std::vector<double> body_fluxes;

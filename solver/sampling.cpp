@@ -6,6 +6,7 @@
 
 #include "kernels/look_ahead.hpp"
 #include "kernels/survey.hpp"
+#include "solver/drive_schedule.hpp"
 #include "solver/drives.hpp"
 #include "solver/failure.hpp"
 #include "solver/metrics.hpp"
@@ -16,20 +17,33 @@ namespace {
 
 constexpr int spread = 24;  // places along an axis
 
-// Widens the range by the field's values in the domain, or on one of its faces 2 * axis + side.
-void widen(SampledRange& range, const Case& flow, const Expression& field,
-           std::optional<int> face = {}) {
-  const int places = field.uses(position_variable, 3) ? spread : 1;
-  for (int n = 0; n < places * places * places; ++n) {
-    const Index place = unflatten(n, {places, places, places});
+// In the domain, or on one of its faces 2 * axis + side.
+std::vector<double> values_on(const Case& flow, const Expression& field, std::optional<int> face,
+                              const Point& velocity = {}) {
+  Index places{1, 1, 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (field.uses(position_variable + axis) && !(face && *face / 2 == axis)) places[axis] = spread;
+  }
+  std::vector<double> values;
+  for (int n = 0; n < volume(places); ++n) {
+    const Index place = unflatten(n, places);
     Variables variables{};
     variables[time_variable] = flow.initial.time.value_or(0);
     for (int axis = 0; axis < 3; ++axis) {
-      const double part = face && *face / 2 == axis ? *face % 2 : (place[axis] + 0.5) / places;
+      const double part = face && *face / 2 == axis ? *face % 2 : (place[axis] + 0.5) / spread;
       variables[position_variable + axis] =
           flow.mesh.faces[axis][0] + part * flow.mesh.length(axis);
+      variables[velocity_variable + axis] = velocity[axis];
     }
-    range = {std::fmin(range.low, field(variables)), std::fmax(range.high, field(variables))};
+    values.push_back(field(variables));
+  }
+  return values;
+}
+
+void widen(SampledRange& range, const Case& flow, const Expression& field,
+           std::optional<int> face = {}) {
+  for (const double value : values_on(flow, field, face)) {
+    range = {std::fmin(range.low, value), std::fmax(range.high, value)};
   }
 }
 
@@ -88,27 +102,27 @@ struct Sampler {
       u.velocity[c] = larger(std::fabs(drives.initial[c](grid.variables(c, cell, 0))), driven[c]);
     }
     const double rate = stability_rate(u, grid.spacings(cell), drives.physics.pace);
-    const auto [push, stiffness] = drives.physics.forcing_varies()
-                                       ? forcing_rates<true>(grid, drives.physics, u, cell, time)
-                                       : forcing_rates<false>(grid, drives.physics, u, cell, time);
-    return {.flow = {Peak::of(magnitude_bits(rate), grid.label(cell))},
-            .scalar = {},
-            .wall = wall_rate(grid, drives.walls, drives.physics.pace, cell, time),
-            .push = push,
-            .stiffness = stiffness};
+    Rates rates;
+    rates.flow[0] = Peak::of(magnitude_bits(rate), grid.label(cell));
+    rates.wall = wall_rate(grid, drives.walls, drives.physics.pace, cell, time);
+    rates.forcing = drives.physics.forcing_varies()
+                        ? forcing_rates<true>(grid, drives.physics, u, cell, time, 0)
+                        : forcing_rates<false>(grid, drives.physics, u, cell, time, 0);
+    return rates;
   }
 };
 
 }  // namespace
 
-SampledRange sampled_range(const Case& flow, const Expression& field) {
-  SampledRange range;
-  widen(range, flow, field);
-  return range;
+std::vector<double> sampled_values(const Case& flow, const Expression& field,
+                                   const Point& velocity) {
+  return values_on(flow, field, {}, velocity);
 }
 
 SampledRange sampled_range(const Case& flow, const Scalar& scalar) {
-  SampledRange range = sampled_range(flow, scalar.initial);
+  SampledRange range;
+  widen(range, flow, scalar.initial);
+  if (scalar.reference) widen(range, flow, *scalar.reference);
   const auto add = [&](const ScalarCondition& condition, std::optional<int> face) {
     if (condition.kind == ScalarCondition::Kind::value) widen(range, flow, condition.amount, face);
   };
@@ -117,20 +131,24 @@ SampledRange sampled_range(const Case& flow, const Scalar& scalar) {
   return range;
 }
 
-double sampled_advective_rate(const Case& flow) {
+SampledLimits sampled_limits(const Case& flow) {
   Sampler sampler(flow, {});
   sampler.drives.physics.pace.per_curvature = {};
   const Rates rates = sampler.control().rates;
-  return std::max(rates.of_flow().value(), rates.wall.value());
+  return {std::max(rates.of_flow().value(), rates.wall.value()),
+          sampler.drives.rule.natural_dt({}, rates)};
 }
 
-double estimate_stable_dt(const Case& flow) {
-  const DiffusionPlan plan = plan_diffusion(flow);
-  const Sampler sampler(flow, plan);
+StepEstimate estimate_step(const Case& flow) {
+  const Sampler sampler(flow, plan_diffusion(flow));
   const Control control = sampler.control();
   throw_if_bad_start(flow, sampler.grid.label_shift, find_failure(control));
-  const double stable = sampler.drives.rule.stable_dt(control.clock, control.rates);
-  return plan.any() ? std::min(stable, plan.max_dt) : stable;
+  const StepRule& rule = sampler.drives.rule;
+  const double start = control.clock.time;
+  const DriveSchedule schedule(flow);
+  return {std::min(rule.stable_dt(control.clock, control.rates), rule.implicit_dt),
+          std::min(rule.natural_dt(control.clock, control.rates),
+                   schedule.window(start, schedule.first_time(start)).max_dt)};
 }
 
 }  // namespace squall

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "kernels/control.hpp"
 #include "solver/case.hpp"
@@ -16,12 +17,16 @@ struct SampledRange {
   [[nodiscard]] double magnitude() const { return std::max({high, -low, 0.0}); }
 };
 
-// Over the domain, at the start and with the fluid at rest.
-SampledRange sampled_range(const Case& flow, const Expression& field);
-// Of a scalar's initial, boundary and body values.
+// At evenly spread places in the domain, at the start, with the fluid moving as given.
+std::vector<double> sampled_values(const Case& flow, const Expression& field,
+                                   const Point& velocity = {});
+// Of a scalar's initial, reference, boundary and body values.
 SampledRange sampled_range(const Case& flow, const Scalar& scalar);
 
-// The inverse of the step that the initial, wall, inflow and bulk velocities allow.
-double sampled_advective_rate(const Case& flow);
+struct SampledLimits {
+  double advective_rate;  // the CFL rate of the initial, wall, inflow and bulk velocities
+  double inviscid_dt;     // that those and the forcing allow
+};
+SampledLimits sampled_limits(const Case& flow);
 
 }  // namespace squall

@@ -1,9 +1,9 @@
 #include "solver/scalars.hpp"
 
-#include <cmath>
 #include <utility>
 
 #include "solver/halo.hpp"
+#include "solver/hydrostatics.hpp"
 
 namespace squall {
 
@@ -14,11 +14,7 @@ Scalars<Real>::Scalars(const Case& flow, Domain<Real>& domain, const Real* eddy_
     One& scalar = scalars_.emplace_back(make(n));
     scalar.stage.eddy_viscosity = eddy_viscosity;
     for (int set = 0; set < 3 && scalar.stage.buoyancy > 0; ++set) {
-      Buoyant<Real>& buoyant = buoyant_[set].emplace_back();
-      buoyant.field = scalar.sets[set];
-      for (int c = 0; c < 3; ++c) {
-        buoyant.acceleration[c] = static_cast<Real>(flow.scalars[n].buoyancy[domain.axes.user[c]]);
-      }
+      buoyant_[set].push_back({scalar.sets[set], scalar.stage.lift});
     }
   }
   for (int set = 0; set < 3 && !buoyant_[set].empty(); ++set) {
@@ -33,8 +29,10 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
   const auto formula = [&](const Expression& expression) {
     return upload_formula(expression, axes, domain_.storage);
   };
+  const double offset = offset_of(flow_, scalar);
   const auto condition = [&](const ScalarCondition& given) {
-    return Condition{given.kind == ScalarCondition::Kind::value, formula(given.amount)};
+    const bool is_value = given.kind == ScalarCondition::Kind::value;
+    return Condition{is_value, formula(given.amount.less(is_value ? offset : 0))};
   };
   std::vector<Condition> on_bodies;
   on_bodies.reserve(flow_.bodies.size());
@@ -48,7 +46,8 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
     diffusing.closeness = domain_.bodies.make_closeness(centre_point, holds);
   for (int face = 0; face < 6; ++face) {
     const int axis = axes.user[face / 2];
-    if (flow_.boundary[axis][face % 2].kind == BoundaryKind::outflow) continue;
+    is_outflow_[face / 2][face % 2] = flow_.boundary[axis][face % 2].kind == BoundaryKind::outflow;
+    if (is_outflow_[face / 2][face % 2]) continue;
     diffusing.ends[face / 2][face % 2] = condition(scalar.boundary[axis][face % 2]);
   }
 
@@ -58,10 +57,12 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
   stage.diffusivity = domain_.plan.template explicit_part<Real>(scalar.diffusivity, axes.user);
   stage.inv_prandtl = static_cast<Real>(1 / flow_.turbulence.prandtl);
   stage.source = formula(scalar.source);
-  stage.buoyancy =
-      static_cast<Real>(std::hypot(scalar.buoyancy[0], scalar.buoyancy[1], scalar.buoyancy[2]));
+  for (int c = 0; c < 3; ++c) stage.lift[c] = static_cast<Real>(scalar.buoyancy[axes.user[c]]);
+  stage.buoyancy = static_cast<Real>(scalar.buoyancy_size());
   return {{domain_.new_field(), domain_.new_field(), domain_.new_field()},
-          formula(scalar.initial),
+          offset,
+          formula(scalar.initial.less(offset)),
+          formula(scalar.ambient().less(offset)),
           stage,
           diffusing,
           domain_.storage.upload(on_bodies)};
@@ -118,6 +119,20 @@ void Scalars<Real>::add_buoyancy(Physics<Real>& physics, int set) const {
 }
 
 template <class Real>
+void Scalars<Real>::look_at_sources(bool linear_ones) const {
+  Rates& rates = domain_.control->rates;
+  for (int n = 0; n < count(); ++n) {
+    const Scalar& scalar = flow_.scalars[n];
+    const bool is_coupled = scalar.buoyancy_size() > 0 && scalar.source.uses(velocity_variable, 3);
+    if (!is_coupled || has_changing_coupling(scalar) == linear_ones) continue;
+    domain_.backend->for_each(
+        domain_.grid.layout.interior(),
+        LookAtSource<Real>{rate_stage(n, domain_.control), linear_ones,
+                           linear_ones ? &rates.linear_sources : &rates.other_sources});
+  }
+}
+
+template <class Real>
 ScalarStage<Real> Scalars<Real>::rate_stage(int n, Control* control) const {
   const One& scalar = scalars_[n];
   ScalarStage<Real> stage = scalar.stage;
@@ -142,9 +157,10 @@ void Scalars<Real>::fill_ghosts(const One& scalar, int set, double fraction) {
   const Grid<Real>& grid = domain_.grid;
   post_halo<Real>(domain_.courier, grid, {{scalar.sets[set], ghost_width, ghost_width}});
   domain_.courier.collect();
-  domain_.backend->for_each(ghost_shell(grid, ghost_width),
-                            FillScalarGhosts<Real>{grid, scalar.diffusing.ends, scalar.sets[set],
-                                                   domain_.control, fraction});
+  domain_.backend->for_each(
+      ghost_shell(grid, ghost_width),
+      FillScalarGhosts<Real>{grid, scalar.diffusing.ends, is_outflow_, scalar.reference,
+                             scalar.sets[set], domain_.control, fraction});
 }
 
 template class Scalars<float>;

@@ -17,8 +17,9 @@ class Scalars {
   Scalars(const Case& flow, Domain<Real>& domain, const Real* eddy_viscosity);
 
   [[nodiscard]] int count() const { return static_cast<int>(scalars_.size()); }
-  // The state, with ghosts.
+  // The state, with ghosts, is the scalar less its offset.
   [[nodiscard]] Real* field(int n) const { return scalars_[n].sets[0]; }
+  [[nodiscard]] double offset(int n) const { return scalars_[n].offset; }
   [[nodiscard]] Mask mask(int n) const { return scalars_[n].diffusing.mask; }
 
   // From its expression and noise.
@@ -31,6 +32,8 @@ class Scalars {
   void finish(const StageRecipe& recipe, const Span& span);
   // Lets those in the given set of fields act on the fluid.
   void add_buoyancy(Physics<Real>& physics, int set) const;
+  // Raises Rates::linear_sources, or else Rates::other_sources.
+  void look_at_sources(bool linear_ones) const;
 
   // A stage of scalar n from the state, with all diffusion explicit. With a control of unit step it
   // gives the tendency, in an idle field.
@@ -41,7 +44,9 @@ class Scalars {
  private:
   struct One {
     std::array<Real*, 3> sets;
+    double offset;
     Formula initial;
+    Formula reference;
     ScalarStage<Real> stage;    // but for what changes from stage to stage
     Diffusing<Real> diffusing;  // likewise
     const Condition* on_bodies;
@@ -52,6 +57,7 @@ class Scalars {
 
   const Case& flow_;
   Domain<Real>& domain_;
+  std::array<std::array<bool, 2>, 3> is_outflow_{};
   std::vector<One> scalars_;
   std::vector<ScalarStage<Real>> begun_;
   std::array<std::vector<Buoyant<Real>>, 3> buoyant_;  // by set

@@ -24,6 +24,10 @@ std::string bulk_correction_name(int user_axis) {
   return std::string("bulk_correction_") + axis_names[user_axis];
 }
 
+double number_or(const StateNumbers& numbers, const std::string& name, double otherwise) {
+  return numbers.contains(name) ? numbers.at(name) : otherwise;
+}
+
 template <class Real>
 class Flow final : public Simulation {
  public:
@@ -69,21 +73,37 @@ class Flow final : public Simulation {
 
   void resume(const StateNumbers& numbers, const ArrayLoader& load) override {
     if (averager_) averager_->resume(numbers, load);
-    arrays_.load(arrays_.of_state(), load);
+    // A scalar comes from its deviation, unless that is missing or from another offset.
+    std::vector<ArrayInfo> state = arrays_.of_state();
+    bool buoyancy_has_shifted = false;
+    for (int n = 0; n < scalars_.count(); ++n) {
+      const Scalar& scalar = case_.scalars[n];
+      const bool is_shifted = number_or(numbers, offset_name(scalar.name), 0) != scalars_.offset(n);
+      const bool has_deviation = !is_shifted && scalars_.offset(n) != 0;
+      const std::string unused = has_deviation ? scalar.name : deviation_name(scalar.name);
+      std::erase_if(state, [&](const ArrayInfo& array) { return array.name == unused; });
+      buoyancy_has_shifted = buoyancy_has_shifted || (is_shifted && scalar.buoyancy_size() > 0);
+    }
+    arrays_.load(state, load);
     Control control;
     control.clock.step = static_cast<std::int64_t>(numbers.at("step"));
     control.clock.start = control.clock.time = numbers.at("time");
     control.clock.dt = numbers.at("dt");
     control.clock.limit = numbers.at("dt_limit");
+    control.clock.usual_dt = number_or(numbers, "usual_dt", control.clock.dt);
+    control.clock.earliest = number_or(numbers, "last_switch", control.clock.time);
     control.rates.flow[0] = Peak::of(magnitude_bits(numbers.at("stability_rate")), 0);
     if (scalars_.count() > 0) {
       control.rates.scalar[0] = Peak::of(magnitude_bits(numbers.at("buoyancy_rate")), 0);
+      control.rates.stratification = Peak::of(
+          magnitude_bits(number_or(numbers, "stratification", numbers.at("buoyancy_rate") / 4)), 0);
     }
     for (int axis = 0; axis < case_.mesh.dimensions; ++axis) {
       control.bulk_correction[domain_.axes.internal[axis]] = numbers.at(bulk_correction_name(axis));
     }
-    stepper_.resume(control);
+    stepper_.resume(control, number_or(numbers, "drive_window", control.clock.time));
     forget();
+    if (buoyancy_has_shifted && stepper_.carries_pressure()) find_first_pressure();
   }
 
   [[nodiscard]] StateNumbers state_numbers() const override {
@@ -92,20 +112,27 @@ class Flow final : public Simulation {
                          {"time", time()},
                          {"dt", dt()},
                          {"dt_limit", std::min(clock().limit, std::numeric_limits<double>::max())},
+                         {"usual_dt", clock().usual_dt},
+                         {"last_switch", clock().earliest},
+                         {"drive_window", stepper_.window_from()},
                          {"stability_rate", control.rates.of_flow().value()}};
     for (int axis = 0; axis < case_.mesh.dimensions; ++axis) {
       numbers[bulk_correction_name(axis)] = control.bulk_correction[domain_.axes.internal[axis]];
     }
-    if (scalars_.count() > 0)
+    for (int n = 0; n < scalars_.count(); ++n) {
       numbers["buoyancy_rate"] = Rates::highest(control.rates.scalar).value();
+      numbers["stratification"] = control.rates.stratification.value();
+      numbers[offset_name(case_.scalars[n].name)] = scalars_.offset(n);
+    }
     if (averager_) averager_->save(numbers);
     return numbers;
   }
 
-  void advance(std::int64_t last_step, double until) override {
-    stepper_.advance(last_step, until);
+  bool advance(std::int64_t last_step, double until, double last_sample) override {
+    const bool needs_sample = stepper_.advance(last_step, until, last_sample);
     forget();
     throw_if_diverged(case_, domain_.grid.label_shift, stepper_.control().failure, clock());
+    return needs_sample;
   }
 
   [[nodiscard]] std::int64_t step() const override { return clock().step; }
@@ -117,12 +144,24 @@ class Flow final : public Simulation {
     return row_;
   }
 
-  double rate_of_change() override {
-    double fastest = observer_.max_change();
+  // Round-off in a field acts on its rate as a change from one step to the next would, or across
+  // the stiffest cell if implicit steps are longer than that allows. The pressure solve adds its
+  // own.
+  std::vector<FieldChange> changes() override {
+    const double dt =
+        std::min(clock().usual_dt, domain_.plan.any() ? domain_.plan.first_dt : never);
+    const double noise = 16 * std::numeric_limits<Real>::epsilon();
+    const double speed = std::sqrt(2 * observer_.flow().energy / domain_.bodies.fluid_volume());
+    const PressureTally flow = observer_.acceleration();
+    std::vector<FieldChange> all{
+        {flow.max_change, speed, noise * (speed / dt + 64 * flow.max_tendency)}};
     for (int n = 0; n < scalars_.count(); ++n) {
-      fastest = larger(fastest, observer_.scalar_rates(n).max_change);
+      const ScalarTally values =
+          observer_.survey(ScalarSurvey<Real>{domain_.grid, scalars_.mask(n), scalars_.field(n)});
+      all.push_back({observer_.scalar_rates(n).max_change, values.highest + values.lowest_negated,
+                     noise * values.worst.value() / dt});
     }
-    return fastest;
+    return all;
   }
 
   [[nodiscard]] std::vector<ArrayInfo> arrays(Quantity quantity) const override {
@@ -196,6 +235,12 @@ void refuse_unless_it_fits(const Case& flow, const Device& device, Ranks& ranks)
 }
 
 }  // namespace
+
+double fastest(std::span<const FieldChange> changes) {
+  double rate = 0;
+  for (const FieldChange& change : changes) rate = larger(rate, change.rate);
+  return rate;
+}
 
 std::unique_ptr<Simulation> make_simulation(const Case& flow, Device& device, Ranks& ranks) {
   refuse_unless_it_fits(flow, device, ranks);

@@ -42,6 +42,19 @@ using StateNumbers = std::map<std::string, double>;
 // Fills `data` with this rank's block of an array, in the precision of the case.
 using ArrayLoader = std::function<void(const ArrayInfo& array, std::span<std::byte> data)>;
 
+// Of the number in StateNumbers that holds a scalar's offset_of().
+inline std::string offset_name(const std::string& scalar) { return "offset." + scalar; }
+
+// How fast a field is changing.
+struct FieldChange {
+  double rate = 0;       // the largest, per unit time
+  double scale = 0;      // the r.m.s. speed, or a scalar's range
+  double round_off = 0;  // of the rate
+};
+
+// The largest rate, or NaN if any is.
+double fastest(std::span<const FieldChange> changes);
+
 class Statistics;
 
 // With several ranks, each holds a slab and all make the same calls in the same order; each gets
@@ -69,7 +82,10 @@ class Simulation {
   // Steps until step() is `last_step` or time() is exactly `until`, which may be infinite. The
   // last few steps before `until` are evened out; `last_step` has no effect on the solution.
   // Throws Diverged, after which step() and time() tell when.
-  virtual void advance(std::int64_t last_step, double until) = 0;
+  void advance(std::int64_t last_step, double until) { advance(last_step, until, never); }
+  // The same, but it halts early, and returns true, once the drives have changed so much since the
+  // time `last_sample` that an average needs another. That has no effect on the solution either.
+  virtual bool advance(std::int64_t last_step, double until, double last_sample) = 0;
 
   [[nodiscard]] virtual std::int64_t step() const = 0;
   [[nodiscard]] virtual double time() const = 0;
@@ -80,8 +96,8 @@ class Simulation {
 
   // The values of monitor_columns(). Throws Diverged unless the whole state is finite.
   virtual std::vector<double> monitor() = 0;
-  // The largest rate of change of the velocity or a scalar. It costs about half a step.
-  virtual double rate_of_change() = 0;
+  // Of the velocity, and then of each scalar. It costs about half a step.
+  virtual std::vector<FieldChange> changes() = 0;
 
   // One array named after the quantity, at cell centres, with 3 components for a vector (in 2D
   // too). face_velocity is one array for each axis, face_velocity_x and so on, which is one longer
@@ -90,7 +106,8 @@ class Simulation {
   // Of the scalars, each by its name at cell centres, and then `solid` (1 or 0) if there are
   // bodies.
   [[nodiscard]] virtual std::vector<ArrayInfo> named_arrays() const = 0;
-  // unprojected_velocity_x and so on, on each cell's lower face, then potential and the scalars.
+  // unprojected_velocity_x and so on, on each cell's lower face, then potential and the scalars,
+  // each followed by NAME.deviation if its offset is not 0.
   // Each has the mesh's shape, but a velocity is one longer along its axis if that ends in an
   // inflow or outflow. The velocity is unprojected_velocity - grad potential + number
   // "bulk_correction_x". Last come those of the statistics, once these have begun.
@@ -116,8 +133,12 @@ std::unique_ptr<Simulation> make_simulation(const Case& flow, Device& device,
 
 // What a case will take, found quickly at any size and with no device: bytes on each rank.
 std::size_t memory_needed(const Case& flow, int ranks = 1);
-// The stable step at the start, from a sample of the initial, wall and forcing values; infinite if
-// nothing limits it. Throws InputError if a sampled value is not finite.
-double estimate_stable_dt(const Case& flow);
+// The step at the start, from a sample of the initial, wall and forcing values; infinite if nothing
+// limits it. Throws InputError if a sampled value is not finite.
+struct StepEstimate {
+  double stable;
+  double accurate;  // and stable too
+};
+StepEstimate estimate_step(const Case& flow);
 
 }  // namespace squall

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "solver/drive_schedule.hpp"
 #include "solver/eddies.hpp"
 #include "solver/scalars.hpp"
 
@@ -26,16 +27,38 @@ class Stepper {
     return domain_.bodies.any() || domain_.implicit.is_on();
   }
   void carry(const Real* pressure, std::array<double, 3> bulk_acceleration);
-  // From a state whose interior is in place.
-  void resume(const Control& control);
-  void advance(std::int64_t last_step, double until);
+  // From a state whose interior is in place, and the window_from() of that moment.
+  void resume(const Control& control, double window_from);
+  [[nodiscard]] double window_from() const { return window_.from; }
+  // As Simulation::advance().
+  bool advance(std::int64_t last_step, double until, double last_sample);
 
  private:
   void step();
   void take_stage(const StageRecipe& recipe, int number);
-  [[nodiscard]] double first_limit() const;
+  // Whether the stages keep the step's first velocity unprojected, so that each solve absorbs the
+  // gradient of its potential.
+  [[nodiscard]] bool keeps_potential() const {
+    return &table_ == &shu_osher && !domain_.backend->projects_in_place();
+  }
+  [[nodiscard]] PotentialWeights potential_weights(const StageRecipe& recipe) const;
   void look_ahead(bool over_next_step);
-  [[nodiscard]] std::int64_t steps_that_fit() const;
+
+  void project();
+  [[nodiscard]] double first_limit() const;
+  // Makes it `factor` times the field, and leaves the projected velocity as it is.
+  void set_potential(const Real* field, double factor,
+                     const std::array<double, 3>& bulk_correction);
+
+  void open_window(double from);
+  [[nodiscard]] bool is_at_switch() const {
+    return control_.clock.time >= window_.next_switch.before;
+  }
+  void pass_switch();
+  void follow_jump();
+
+  void take_steps(std::int64_t last_step, double until, double pause);
+  [[nodiscard]] std::int64_t steps_that_fit(double time) const;
   [[nodiscard]] bool has_failed() const { return control_.failure.cause != Failure::Cause::none; }
   void read_control();
   void write_control();
@@ -46,6 +69,8 @@ class Stepper {
   Scalars<Real>& scalars_;
   const RungeKutta& table_;
   StepRule rule_;  // for the device: with the bulk flow, whose formulas only that can evaluate
+  DriveSchedule schedule_;
+  DriveWindow window_;
   // Ghosts along axis 0 are scattered and dear. Where no part of a step reads them, they are filled
   // only once the steps are over.
   bool skips_row_ghosts_;

@@ -42,6 +42,7 @@ squall_test(blas_tests LABEL unit LINK squall_kernels SOURCES unit/kernels/seria
 squall_test(sweep_tests LABEL unit LINK squall_sweep SOURCES unit/sweep/cases_test.cpp)
 squall_test(output_tests LABEL unit LINK squall_output SOURCES unit/output/large_file_test.cpp)
 squall_test(property_tests LABEL properties LINK squall_validation SOURCES
+  properties/invariance_test.cpp
   properties/properties_test.cpp
   properties/random_case.cpp
   verification/measures.cpp

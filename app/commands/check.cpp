@@ -81,7 +81,7 @@ std::string describe_disk(const Case& flow, double start, double dt) {
   Case only_snapshots = flow;
   only_snapshots.slices.clear();
   only_snapshots.statistics.reset();
-  const double first_output = next_target(only_snapshots, start, start).time;
+  const double first_output = Schedule(only_snapshots).next_target(start, start).time;
   double snapshots = start >= flow.output.start.value_or(start) ? 2 : 1;
   if (flow.output.interval && first_output < end) {
     snapshots += std::ceil((end - first_output) / *flow.output.interval - 1e-6);
@@ -163,8 +163,9 @@ class CheckCommand : public Command {
       source.emplace(flow, [&](const std::string& text) { log.warn(text); });
     }
     const double start = source ? source->start_time() : flow.initial.time.value_or(0);
-    const double stable = estimate_stable_dt(flow);
-    const double dt = flow.time.dt.value_or(std::min(stable, flow.time.max_dt.value_or(infinity)));
+    const auto [stable, accurate] = estimate_step(flow);
+    const double dt =
+        flow.time.dt.value_or(std::min(accurate, flow.time.max_dt.value_or(infinity)));
     auto memory = static_cast<double>(memory_needed(flow, ranks));
     const std::string disk = describe_disk(flow, start, dt);
 

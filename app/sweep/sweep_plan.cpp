@@ -144,7 +144,7 @@ SweepPlan plan_sweep(const SweepRequest& request, Device& device, const Capacity
     try {
       // Those of other tasks too, so that a mistake stops the whole array.
       const RunRequest run = request.run_of(variant);
-      estimate_stable_dt(run.loaded.flow);
+      estimate_step(run.loaded.flow);
       if (request.share.takes(n)) plan_case(plan, variant, run, device, log);
     } catch (const InputError& error) {
       const std::string name =

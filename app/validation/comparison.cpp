@@ -32,21 +32,10 @@ Field fluid_pressure(Simulation& simulation, const Case& flow) {
   return pressure;
 }
 
-double narrowest_cell(const Mesh& mesh) {
-  double narrowest = std::numeric_limits<double>::infinity();
-  for (int axis = 0; axis < mesh.dimensions; ++axis) {
-    const std::vector<double>& faces = mesh.faces[axis];
-    for (int i = 0; i < mesh.cells(axis); ++i) {
-      narrowest = std::min(narrowest, faces[i + 1] - faces[i]);
-    }
-  }
-  return narrowest;
-}
-
 // The size of the terms that cancel in a column, which sets its round-off; 0 if none do.
 double scale_of(const MonitorColumn& column, const Case& flow, const Scales& scales) {
   using enum MonitorColumn::Kind;
-  const double cell = narrowest_cell(flow.mesh);
+  const double cell = flow.mesh.narrowest_cell();
   const double length = std::pow(flow.mesh.volume(), 1.0 / flow.mesh.dimensions);
   const double area = flow.mesh.volume() / length;
   const double scalar = flow.scalars.empty() ? 0 : scales.scalars[column.scalar];

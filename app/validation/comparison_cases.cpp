@@ -16,6 +16,7 @@ using enum Spacing;
 enum class Feature : std::uint8_t {
   driven,    // by a forcing in x y z t u v w, and a bulk velocity along each periodic axis
   spin,      // a forcing that is linear in u v w
+  pulsed,    // inflows that jump within the first steps
   wray,      // bodies and implicit diffusion take this table anyway
   heat,      // a buoyant scalar with a constant source
   salt,      // another, with a source in x y z t u v w
@@ -31,9 +32,9 @@ enum class Feature : std::uint8_t {
 };
 
 // In the order of Feature.
-constexpr std::array feature_names{"driven",      "spin", "Wray",   "heat",   "salt",
-                                   "dye",         "ball", "block",  "fin",    "implicit",
-                                   "Smagorinsky", "WALE", "Vreman", "log law"};
+constexpr std::array feature_names{"driven",   "spin",        "pulsed", "Wray",   "heat",
+                                   "salt",     "dye",         "ball",   "block",  "fin",
+                                   "implicit", "Smagorinsky", "WALE",   "Vreman", "log law"};
 
 struct Recipe {
   std::vector<BoxAxis> axes;
@@ -108,6 +109,8 @@ std::vector<Recipe> engineering_recipes() {
       {{{35, inflows}, {21, periodic}, {19, inflows, stretched}}, {wray}},
       {{{140, outflows}, {37, in_and_out, stretched}}, {heat}},
       {{{140, out_and_in, stretched}, {37, out_and_in}}, {wray, dye}},
+      {{{35, in_and_out}, {21, outflows, stretched}, {10, periodic}}, {pulsed, salt}},
+      {{{70, in_and_out}, {37, walls, stretched}}, {pulsed, heat, ball}},
       // Scalars.
       {{{70, periodic}, {21, periodic}, {20, periodic}}, {heat, dye}},
       {{{70, walls, stretched}, {21, slip, stretched}, {19, periodic}}, {wray, heat}},
@@ -173,10 +176,11 @@ void add_scalars(Box& box, const Recipe& recipe) {
                     1.4 * box.viscosity, box.vector_text({"0.3", "1", "-0.5"})));
   }
   if (recipe.has(salt)) {
-    add_scalar(box, "salt",
-               fmt::format(R"(diffusivity = {}, initial = "x*y", source = "u*x - v*t", )"
-                           "buoyancy = {}",
-                           box.viscosity / 2, box.vector_text({"-1", "0", "0.4"})));
+    add_scalar(
+        box, "salt",
+        fmt::format(R"(diffusivity = {}, initial = "x*y", source = "u*x - v*t", reference = "y", )"
+                    "buoyancy = {}",
+                    box.viscosity / 2, box.vector_text({"-1", "0", "0.4"})));
   }
   if (recipe.has(dye)) add_scalar(box, "dye", R"(diffusivity = 0, initial = "x + y < 0.9")");
 }
@@ -223,6 +227,7 @@ NamedCase make_case(const Recipe& recipe, Precision precision) {
                                                  : "solver.diffusion=explicit");
   if (recipe.has(driven)) add_drives(box);
   if (recipe.has(spin)) box.acceleration = {"2*v - u/2 + 1", "-2*u", "(u - w)/4"};
+  if (recipe.has(pulsed)) box.inflow_speed = "t > 5e-4 ? 1.5 : 1";
   add_models(box, recipe);
   add_scalars(box, recipe);
   add_bodies(box, recipe);

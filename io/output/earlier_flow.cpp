@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <stdexcept>
 
@@ -48,6 +49,27 @@ std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int 
     one.is_shut = is_end && i >= stored;
   }
   return all;
+}
+
+// Where the file has no offset, the value nearest to 0 in its middle plane stands in for one.
+Case with_references(Case flow, const Hdf5File& file, const StateNumbers& state) {
+  if (flow.initial.from.empty()) return flow;
+  for (const StoredArray& array : file.arrays()) {
+    const auto scalar = std::ranges::find(flow.scalars, array.info.name, &Scalar::name);
+    if (scalar == flow.scalars.end() || scalar->reference || scalar->initial != Expression{})
+      continue;
+    if (const auto offset = state.find(offset_name(scalar->name)); offset != state.end()) {
+      scalar->reference = offset->second;
+      continue;
+    }
+    const auto [nx, ny, nz] = array.info.shape;
+    std::vector<double> plane(std::size_t{1} * nx * ny);
+    file.read_rows(array.info, std::size_t{1} * ny * (nz / 2), Precision::float64,
+                   std::as_writable_bytes(std::span(plane)));
+    const auto [lowest, highest] = std::ranges::minmax(plane);
+    scalar->reference = std::fmax(lowest, std::fmin(highest, 0));
+  }
+  return flow;
 }
 
 }  // namespace
@@ -240,7 +262,7 @@ void EarlierFlow::interpolate(int component, const ArrayInfo& array,
   }
 }
 
-void EarlierFlow::start(Simulation& simulation) const {
+std::unique_ptr<Simulation> EarlierFlow::start(Device& device, Ranks& ranks) const {
   const auto load = [&](const ArrayInfo& array, std::span<std::byte> data) {
     int component = no_component;
     for (int axis = 0; axis < 3; ++axis) {
@@ -258,7 +280,14 @@ void EarlierFlow::start(Simulation& simulation) const {
   for (const Scalar& scalar : flow_.scalars) {
     if (arrays_.contains(scalar.name)) held.push_back(scalar.name);
   }
-  simulation.start_from(start_time_, load, held);
+  const StateNumbers state = checkpoint_ ? checkpoint_->header().state : StateNumbers{};
+  auto simulation = make_simulation(with_references(flow_, file(), state), device, ranks);
+  simulation->start_from(start_time_, load, held);
+  return simulation;
+}
+
+Case with_stored_references(const Case& flow, const Checkpoint& checkpoint) {
+  return with_references(flow, checkpoint.file(), checkpoint.header().state);
 }
 
 }  // namespace squall

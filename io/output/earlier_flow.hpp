@@ -23,7 +23,7 @@ class EarlierFlow {
   // Of the new run.
   [[nodiscard]] double start_time() const { return start_time_; }
 
-  void start(Simulation& simulation) const;
+  [[nodiscard]] std::unique_ptr<Simulation> start(Device& device, Ranks& ranks = alone()) const;
 
  private:
   using Plane = std::vector<double>;
@@ -46,5 +46,9 @@ class EarlierFlow {
   std::map<std::string, ArrayInfo> arrays_;
   double start_time_ = 0;
 };
+
+// A scalar that comes from initial.from may have neither `initial` nor `reference`. It then takes
+// its reference from the stored flow, since 0 may be far from its values, as it is in kelvins.
+Case with_stored_references(const Case& flow, const Checkpoint& checkpoint);
 
 }  // namespace squall

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "solver/errors.hpp"
+#include "solver/hydrostatics.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall {
@@ -77,9 +78,9 @@ std::size_t frame_bytes(const Output& output, const Mesh& mesh) {
 }
 
 std::size_t checkpoint_bytes(const Case& flow) {
-  return (flow.mesh.dimensions + 1 + flow.scalars.size()) * size_of(flow.precision) *
-             flow.mesh.cell_count() +
-         statistics_state_bytes(flow);
+  std::size_t fields = flow.mesh.dimensions + 1;
+  for (const Scalar& scalar : flow.scalars) fields += offset_of(flow, scalar) == 0 ? 1 : 2;
+  return fields * size_of(flow.precision) * flow.mesh.cell_count() + statistics_state_bytes(flow);
 }
 
 }  // namespace squall

@@ -37,6 +37,7 @@ class CpuBackend final : public Backend<Real> {
     advance(stage);
   }
 
+  [[nodiscard]] bool projects_in_place() const override { return true; }
   [[nodiscard]] bool wraps_rows(const Grid<Real>& /*grid*/) const override { return false; }
 
   [[nodiscard]] int rows_per_piece() const override { return rows_; }

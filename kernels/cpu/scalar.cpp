@@ -1,6 +1,7 @@
 #include "kernels/cpu/scalar.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "kernels/cpu/inner_cells.hpp"
@@ -27,6 +28,7 @@ template <class Real>
 struct StripChanges {
   alignas(64) Strip<Real> increment;
   Strip<std::uint32_t> rates;
+  Strip<std::uint32_t> stratification;  // the magnitude_bits of what is stable
 
   template <class Terms>
   SQUALL_INLINE void find(const ScalarStage<Real>& stage, const Index& first, int from, int to) {
@@ -37,6 +39,7 @@ struct StripChanges {
       const ScalarChange<Real> change = Terms::change(stage, shifted(first, 0, n), time);
       increment[n] = dt * change.tendency;
       rates[n] = change.rate;
+      stratification[n] = change.stratification > 0 ? magnitude_bits(change.stratification) : 0;
     }
   }
 
@@ -63,10 +66,14 @@ SQUALL_VECTORISED void finish_strip(const ScalarStage<Real>& __restrict stage,
                                     const StripChanges<Real>& changes, const Index first,
                                     int length) {
   std::uint32_t highest = 0;
-  for (int n = 0; n < length; ++n) highest = std::max(highest, changes.rates[n]);
+  std::uint32_t stablest = 0;
+  for (int n = 0; n < length; ++n) {
+    highest = std::max(highest, changes.rates[n]);
+    stablest = std::max(stablest, changes.stratification[n]);
+  }
   int n = 0;
   while (changes.rates[n] != highest) ++n;
-  note_scalar_rate(stage, highest, shifted(first, 0, n));
+  note_scalar_rate(stage, highest, std::bit_cast<float>(stablest), shifted(first, 0, n));
   blend_strip(stage.weights, stage.current, changes.increment.data(), stage.kept, stage.next,
               stage.increment, stage.grid.offset(first), length);
 }

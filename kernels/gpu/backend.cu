@@ -53,6 +53,7 @@ class GpuBackend final : public Backend<Real> {
     stage_.advance(stage, scalar);
   }
 
+  [[nodiscard]] bool projects_in_place() const override { return false; }
   [[nodiscard]] bool wraps_rows(const Grid<Real>& grid) const override {
     return tiles_wrap_rows(grid);
   }

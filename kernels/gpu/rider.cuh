@@ -43,6 +43,7 @@ class Rider {
       store_once(stage_.next + at, stage_.weights(field(here()), dt * change.tendency, kept_));
       if (stage_.increment != nullptr) store_once(stage_.increment + at, dt * change.tendency);
       highest_.merge(Peak::of(change.rate, cell_[2]));
+      stratification_ = std::fmax(stratification_, change.stratification);
     }
     below_ = above;
     ++cell_[2];
@@ -50,7 +51,7 @@ class Rider {
 
   __device__ void finish() const {
     if (highest_.magnitude() == 0) return;
-    note_scalar_rate(stage_, highest_.magnitude(),
+    note_scalar_rate(stage_, highest_.magnitude(), stratification_,
                      {cell_[0], cell_[1], static_cast<int>(highest_.label())});
   }
 
@@ -64,6 +65,7 @@ class Rider {
   Real kept_ = 0;
   Real second_above_ = 0;
   Peak highest_;  // labelled by the plane
+  float stratification_ = 0;
 };
 
 }  // namespace squall::gpu

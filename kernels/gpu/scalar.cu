@@ -22,6 +22,7 @@ struct MarchScalar {
     const int first = launched[2] * length;
     const int end = std::min(first + length, stage.grid.cells(2));
     Peak highest;  // labelled by the plane
+    float stratification = 0;
     for (int k = first; k < end; ++k) {
       const Index cell{launched[0], launched[1], k};
       if (k + 1 < end) prefetch_for(shifted(cell, 2, 1));
@@ -31,9 +32,10 @@ struct MarchScalar {
       store_once(stage.next + at, stage.weights(stage.current[at], dt * change.tendency, kept));
       if (stage.increment != nullptr) store_once(stage.increment + at, dt * change.tendency);
       highest.merge(Peak::of(change.rate, k));
+      stratification = std::fmax(stratification, change.stratification);
     }
     if (highest.magnitude() == 0) return;
-    note_scalar_rate(stage, highest.magnitude(),
+    note_scalar_rate(stage, highest.magnitude(), stratification,
                      {launched[0], launched[1], static_cast<int>(highest.label())});
   }
 

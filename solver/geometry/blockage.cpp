@@ -1,16 +1,32 @@
 #include "solver/geometry/blockage.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "solver/geometry/fluid_regions.hpp"
 #include "solver/geometry/wording.hpp"
-#include "solver/timed_drives.hpp"
 
 namespace squall {
 namespace {
+
+// In order, up to time.end or, without one, a long way ahead: `count` evenly spaced times, and as
+// many that crowd towards the start.
+std::vector<double> sample_times(const Case& flow, int count) {
+  const double start = flow.initial.time.value_or(0);
+  const double span = flow.time.end ? std::max(*flow.time.end - start, 0.0) : 1e9;
+  const double least_share = flow.time.end ? 1e-6 : 1e-15;
+  std::vector<double> times;
+  for (int n = 0; n < count; ++n) {
+    const double share = static_cast<double>(n) / count;
+    times.push_back(start + span * share);
+    times.push_back(start + span * std::pow(least_share, share));
+  }
+  std::ranges::sort(times);
+  return times;
+}
 
 // A cell's face on an end of the domain.
 struct Port {

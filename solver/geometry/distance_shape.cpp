@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "solver/geometry/value_range.hpp"
+#include "solver/value_range.hpp"
 
 namespace squall {
 namespace {

@@ -20,6 +20,10 @@ class Averager final : public Statistics {
            Observer<Real>& observer, Simulation& simulation);
 
   void sample() override;
+  [[nodiscard]] double last_sample() const override {
+    const Period& total = periods_[static_cast<std::size_t>(Averages::total)];
+    return total.samples > 0 ? total.to : never;
+  }
   void end_block() override;
   [[nodiscard]] std::optional<Period> period(Averages which) const override;
   [[nodiscard]] std::vector<ArrayInfo> arrays(Averages which) const override {

@@ -61,7 +61,8 @@ void Moments<Real>::add_variables(const Case& flow, const Scalars<Real>& scalars
   add_mean({"velocity", velocity, layout.flat ? std::vector{0, 2} : std::vector{0, 1, 2}}, vector_);
   add_mean({"pressure", pressure, {other_field}}, {0});
   for (int n = 0; n < scalars.count(); ++n) {
-    const Fields fields{{nullptr, nullptr, nullptr, scalars.field(n)}, layout.strides};
+    const Fields fields{
+        {nullptr, nullptr, nullptr, scalars.field(n)}, layout.strides, -scalars.offset(n)};
     add_mean({flow.scalars[n].name, [fields] { return fields; }, {other_field}}, {0});
   }
 }

@@ -34,6 +34,8 @@ class Statistics {
   // Extends the averages to the present state by the trapezoidal rule, unless they reach it
   // already. Throws Diverged unless the state is finite.
   virtual void sample() = 0;
+  // Infinite before the first.
+  [[nodiscard]] virtual double last_sample() const = 0;
   // The next block begins at the last sample. The one that ends can be read until the next sample.
   virtual void end_block() = 0;
 

@@ -1,4 +1,6 @@
-"""time.steady waits for the drives."""
+"""time.steady waits for the drives, and for the flow itself."""
+
+import math
 
 import pytest
 from support import summary
@@ -36,6 +38,52 @@ def test_a_drive_past_the_end_counts_once_the_run_is_extended(squall):
     assert (first["stop_reason"], first["final"]["bulk_velocity_x"]) == ("steady", 0)
     later = run(squall, "t > 5", "time.end=100")
     assert later["final"]["bulk_velocity_x"] == pytest.approx(0.5, abs=1e-6)
+
+
+def test_a_slow_flow_in_si_units_is_waited_for(squall):
+    water = ["fluid.viscosity=1e-6", "mesh.y.range=[0, 0.1]", "time={steady=1e-5}"]
+    result = run(squall, "1e-3", *water)
+    assert result["stop_reason"] == "steady"
+    assert result["final"]["bulk_velocity_x"] == pytest.approx(5e-4, rel=2e-3)
+
+
+def test_so_is_a_faint_scalar_on_a_large_constant(squall):
+    walls = "boundary={y_min={value=300}, y_max={value=300.00001}}"
+    result = run(squall, "0", f"scalar.T={{diffusivity=0.01, initial=300, {walls}}}")
+    assert result["final"]["T.mean"] - 300 == pytest.approx(5e-6, rel=5e-3)
+
+
+def test_a_flow_that_decays_to_rest_stops(squall):
+    result = run(squall, "0", 'initial.velocity=["1e-9*sin(pi*y)", 0]')
+    assert result["stop_reason"] == "steady"
+    assert result["time"] < 5
+    assert result["final"]["bulk_velocity_x"] < 1e-13
+
+
+# du/dt = u - u^3 on a stream that is steady but for noise, whose finest ripples decay first.
+def test_an_instability_grows_from_faint_noise(squall):
+    settings = [
+        'boundary={x="periodic", y="periodic"}',
+        "fluid.viscosity=0.01",
+        "initial={velocity=[1, 0], noise=1e-9}",
+        'forcing.acceleration=[0, "v - v^3"]',
+        "mesh.x.cells=2",
+        "time={steady=1e-5}",
+    ]
+    (squall.folder / "couette.toml").write_text(COUETTE)
+    squall.run("couette.toml", *settings)
+    result = summary(squall.folder / "couette.out")
+    assert result["stop_reason"] == "steady"
+    assert math.fabs(result["final"]["bulk_velocity_y"]) == pytest.approx(1, abs=1e-4)
+
+
+def test_a_stop_on_the_way_changes_nothing(squall):
+    water = ["fluid.viscosity=1e-6", "mesh.y.range=[0, 0.1]", "time={steady=1e-5}"]
+    straight = run(squall, "1e-3", *water)
+    (squall.folder / "couette.out").rename(squall.folder / "straight.out")
+    for steps in (100, straight["steps"] - 50, straight["steps"] - 20, 10**6):
+        result = run(squall, "1e-3", *water, f"time.steps={steps}")
+    assert (result["steps"], result["final"]) == (straight["steps"], straight["final"])
 
 
 def test_check_tells_of_a_step_that_is_longer_than_the_run(squall):

@@ -100,7 +100,7 @@ void try_input(std::string_view input) {
   flow.initial.from = write_source(choices, folder.path);
   const EarlierFlow source(flow, [](const std::string& /*warning*/) {});
   const auto device = open_cpu();
-  source.start(*make_simulation(flow, *device));
+  const auto simulation = source.start(*device);
 }
 
 }  // namespace squall::fuzz

@@ -3,7 +3,7 @@
 
 #include "io/input/expression_parser.hpp"
 #include "io/input/fingerprint.hpp"
-#include "solver/geometry/value_range.hpp"
+#include "solver/value_range.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 void squall::fuzz::try_input(std::string_view input) {

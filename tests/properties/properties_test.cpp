@@ -1,45 +1,15 @@
-// What holds for any case, tried on random ones. A failure prints its case. SQUALL_CASES sets how
-// many each test tries.
+// What holds for any case, tried on random ones.
 #include <fmt/core.h>
-#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 
-#include "tests/properties/random_case.hpp"
+#include "tests/properties/properties.hpp"
 #include "tests/verification/measures.hpp"
 
 namespace squall {
 namespace {
-
-class Properties : public testing::Test {
- protected:
-  // Calls test(seed, text) for each case.
-  template <class Test>
-  static void for_each_case(const Wishes& wishes, const Test& test) {
-    const char* setting = std::getenv("SQUALL_CASES");
-    const int count = setting == nullptr ? 30 : std::stoi(setting);
-    for (int seed = 0; seed < count; ++seed) {
-      const std::string text = random_case(seed, wishes);
-      SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
-      EXPECT_NO_THROW(test(seed, text));
-    }
-  }
-
-  void expect_within(double tolerance, double error, const std::string& what) {
-    EXPECT_LE(std::abs(error), tolerance) << what;
-    nearest_ = larger(nearest_, std::abs(error) / tolerance);
-  }
-
-  void TearDown() override {
-    if (nearest_ > 0) fmt::print("At most {:.2g} of the tolerance\n", nearest_);
-  }
-
- private:
-  double nearest_ = 0;
-};
 
 TEST_F(Properties, TheVelocityHasNoDivergenceInEitherPrecision) {
   for_each_case({}, [&](int /*seed*/, const std::string& text) {

@@ -4,34 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <random>
 #include <vector>
 
 #include "solver/case.hpp"
+#include "tests/properties/dice.hpp"
 
 namespace squall {
 namespace {
-
-// The standard fixes the engine's numbers, but not those of its distributions. Each draw is a
-// statement of its own, as compilers evaluate arguments in different orders.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
-
-  int whole(int low, int high) { return low + static_cast<int>(engine_() % (high - low + 1)); }
-  bool one_in(int count) { return whole(1, count) == 1; }
-  double real(double low, double high) {
-    return std::lerp(low, high, std::ldexp(static_cast<double>(engine_() >> 11U), -53));
-  }
-  template <class T>
-  T one_of(std::initializer_list<T> choices) {
-    return choices.begin()[engine_() % choices.size()];
-  }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 // It draws direction by direction, so that the draws do not depend on the order of the axes.
 class CaseMaker {
@@ -147,14 +126,15 @@ class CaseMaker {
 
   std::string condition() {
     if (wishes_.is_isolated) return "{ gradient = 0 }";
-    const char* kind = dice_.one_of({"value", "gradient"});
-    return fmt::format(R"({{ {} = "{}" }})", kind, wave(true));
+    const std::string kind = dice_.one_of({"value", "gradient"});
+    return fmt::format(R"({{ {} = "{} + {}" }})", kind, wave(true),
+                       kind == "value" ? wishes_.scalar_offset : 0);
   }
 
   void add_scalar(const std::string& key) {
     body_conditions_.push_back(fmt::format(".{} = {}\n", key, condition()));
     set(key + ".diffusivity", dice_.one_of({0.0, 0.01, 0.3}));
-    set_word(key + ".initial", wave());
+    set_word(key + ".initial", fmt::format("{} + {}", wave(), wishes_.scalar_offset));
     set(key + ".noise", wishes_.has_noise ? 0.2 : 0);
     for (int face = 0; face < 2 * dimensions_; ++face) {
       if (is_periodic(face / 2) || kinds_[face / 2][face % 2] == "outflow") continue;

@@ -15,6 +15,7 @@ struct Wishes {
   // The axis along which each of the case's own three directions lies. A 2D case has the first two,
   // and heeds only their order.
   std::array<int, 3> axes{0, 1, 2};
+  double scalar_offset = 0;  // added to all their values
 };
 
 // The text of a case file with no [time]. Its speeds are about 1.

@@ -102,7 +102,7 @@ TEST_F(Agreement, OnTheMonitorAndEveryOutputField) {
     EXPECT_NEAR(found[n], expected[n], 1e-11 * std::max(1.0, std::abs(expected[n])))
         << monitor_columns(flow)[n].name;
   }
-  EXPECT_NEAR(split->rate_of_change() / whole->rate_of_change(), 1, 1e-11);
+  EXPECT_NEAR(fastest(split->changes()) / fastest(whole->changes()), 1, 1e-11);
   for (std::size_t n = 0; n < quantity_names.size(); ++n) {
     const std::vector<Field> all = read_fields(*whole, static_cast<Quantity>(n));
     const std::vector<Field> mine = read_fields(*split, static_cast<Quantity>(n));

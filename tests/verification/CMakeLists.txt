@@ -4,6 +4,8 @@ squall_test(verification_tests LABEL verification LINK squall_validation SOURCES
   comparison_test.cpp
   conservation_test.cpp
   diagnostics_test.cpp
+  drives_test.cpp
+  hydrostatics_test.cpp
   implicit_test.cpp
   linear_forcing_test.cpp
   main.cpp
@@ -13,12 +15,14 @@ squall_test(verification_tests LABEL verification LINK squall_validation SOURCES
   quiet_fluid_test.cpp
   repeatability_test.cpp
   scalars_test.cpp
+  short_steps_test.cpp
   space_order_test.cpp
   statistics_test.cpp
   step_size_test.cpp
   subgrid_test.cpp
   support.cpp
   time_order_test.cpp
+  waves_test.cpp
 )
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 target_link_libraries(verification_tests PRIVATE OpenMP::OpenMP_CXX)

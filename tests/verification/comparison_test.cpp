@@ -65,7 +65,7 @@ TEST(Comparison, CasesFitTheirPrecision) {
   EXPECT_FALSE(cases.empty());
   for (const auto& [name, flow] : cases) {
     EXPECT_EQ(flow.precision, Precision::float32) << name;
-    EXPECT_TRUE(std::isfinite(estimate_stable_dt(flow))) << name;
+    EXPECT_TRUE(std::isfinite(estimate_step(flow).stable)) << name;
   }
 }
 

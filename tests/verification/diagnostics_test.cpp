@@ -107,7 +107,7 @@ TEST_P(Channel, CouetteFlowIsExact) {
   EXPECT_NEAR(shear(trial, 1), -1.5, 1e-12);
   EXPECT_NEAR(trial.monitor("dissipation"), 4.5, 1e-12);
   EXPECT_NEAR(trial.monitor(named("bulk_velocity_")), 0.5, 1e-12);
-  EXPECT_LT(trial->rate_of_change(), 1e-11);
+  EXPECT_LT(fastest(trial->changes()), 1e-11);
   const double vorticity = across() == (along() + 1) % 3 ? -3 : 3;
   EXPECT_LT(
       trial.error(Quantity::vorticity, 3 - along() - across(), [&](Point) { return vorticity; }),

@@ -91,7 +91,7 @@ TEST(Repeatability, ResumedWithOpeningsBodiesScalarsAndImplicitDiffusion) {
     Trial straight(flow);
     Trial resumed(flow, *straight.to_step(2));
     straight->monitor();
-    straight->rate_of_change();
+    fastest(straight->changes());
     expect_identical(straight.to_step(4), resumed.to_step(4));
   }
 }
@@ -102,7 +102,7 @@ TEST(Repeatability, LookingChangesNothing) {
     Trial watched(flow);
     while (watched->time() < until) {
       watched->monitor();
-      watched->rate_of_change();
+      fastest(watched->changes());
       for (std::size_t n = 0; n < quantity_names.size(); ++n) {
         watched.fields(static_cast<Quantity>(n));
       }

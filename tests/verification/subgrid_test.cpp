@@ -94,8 +94,8 @@ TEST(Subgrid, ScalarsDiffuseByTheTurbulentPrandtlNumber) {
       R"~(scalar.c={diffusivity=0, initial="1e6*sin(2*pi*z)", boundary={y={gradient=0}}})~"};
   const double diffusivity = std::pow(0.1 / std::cbrt(4 * 8 * 64), 2) / 0.5;
   EXPECT_NEAR(
-      Trial(modelled(box, "smagorinsky"))->rate_of_change() / (1e6 * 4 * pi * pi * diffusivity), 1,
-      3e-3);
+      fastest(Trial(modelled(box, "smagorinsky"))->changes()) / (1e6 * 4 * pi * pi * diffusivity),
+      1, 3e-3);
 }
 
 TEST(WallModel, GivesTheStressOfTheLogLawOnEveryFace) {

@@ -52,7 +52,7 @@ Trial& Trial::to_steady(double rate) {
   do {
     if (simulation_->step() > 20'000) throw std::runtime_error("the flow does not settle");
     to_step(simulation_->step() + 25);
-  } while (!(simulation_->rate_of_change() < rate));
+  } while (!(fastest(simulation_->changes()) < rate));
   return *this;
 }
 

@@ -35,7 +35,8 @@ Scalar read_scalar(Setting& table, CaseReader& reader) {
   check_name(table, {"component", "face_velocity_x", "face_velocity_y", "face_velocity_z",
                      "unprojected_velocity_x", "unprojected_velocity_y", "unprojected_velocity_z",
                      "potential", "physics", "state", "progress", "checksums"});
-  table.allow_only({"diffusivity", "initial", "noise", "source", "boundary", "buoyancy"});
+  table.allow_only(
+      {"diffusivity", "initial", "noise", "source", "boundary", "buoyancy", "reference"});
   const auto zero_or = [&](std::string_view key) -> const Setting& {
     return table.with_default(key, Setting::of_integer(0));
   };
@@ -48,6 +49,10 @@ Scalar read_scalar(Setting& table, CaseReader& reader) {
   const std::array<Expression, 3> buoyancy = reader.vector(table, "buoyancy", "");
   for (int axis = 0; axis < 3; ++axis) scalar.buoyancy[axis] = buoyancy[axis]();
   read_faces(table, scalar, reader);
+  if (const Setting* reference = table.find("reference")) {
+    scalar.reference = reader.expression(*reference, reader.field_variables("xyz"));
+    reader.record(table.key_of("reference"), fingerprint(*scalar.reference));
+  }
 
   reader.record(table.key_of("diffusivity"), fingerprint(scalar.diffusivity));
   reader.record(table.key_of("initial"), fingerprint(scalar.initial));

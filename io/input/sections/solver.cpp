@@ -21,6 +21,8 @@ Precision read_precision(Setting& section, Precision fallback) {
 }
 
 void read_solver(Setting& section, CaseReader& reader) {
+  section.check_choice("precision", {precision_names.begin(), precision_names.end()});
+  section.check_choice("diffusion", {diffusion_names.begin(), diffusion_names.end()});
   section.allow_only({"precision", "diffusion"});
   Case& flow = reader.flow();
   flow.precision = read_precision(section, flow.precision);

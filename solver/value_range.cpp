@@ -1,26 +1,20 @@
-#include "solver/geometry/value_range.hpp"
+#include "solver/value_range.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 namespace squall {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr ValueRange anything{-infinity, infinity};
-
 ValueRange hull(std::initializer_list<double> values) {
-  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return anything;
+  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return any_value;
   return {std::min(values), std::max(values)};
 }
 
 bool holds_zero(ValueRange a) { return a.min <= 0 && a.max >= 0; }
 
-ValueRange magnitude(ValueRange a) {
-  return {std::max({a.min, -a.max, 0.0}), std::max(-a.min, a.max)};
-}
+ValueRange magnitude(ValueRange a) { return {a.least(), a.largest()}; }
 
 // Of a sine or cosine that has a crest at `crest`.
 ValueRange wave(Op op, ValueRange a, double crest) {
@@ -40,6 +34,29 @@ ValueRange corners(Op op, ValueRange a, ValueRange b) {
                apply(op, a.max, b.max)});
 }
 
+ValueRange power(ValueRange a, ValueRange b) {
+  if (a.min >= 0) return corners(Op::power, a, b);
+  if (b.min != b.max) return any_value;
+  if (std::fmod(b.min, 2) == 0) return corners(Op::power, magnitude(a), b);
+  return b.min < 0 && holds_zero(a) ? any_value : corners(Op::power, a, b);
+}
+
+// A remainder rises with its first operand, but for a jump in each period.
+ValueRange sawtooth(Op op, ValueRange a, ValueRange b) {
+  const double period = magnitude(b).max;
+  const ValueRange ends{apply(op, a.min, b.min), apply(op, a.max, b.min)};
+  const bool is_smooth = b.min == b.max && a.max - a.min < period / 2 && ends.min <= ends.max;
+  return is_smooth ? ends : ValueRange{-period, period};
+}
+
+// Zero times anything is zero, even if that has no bound.
+ValueRange product(ValueRange a, ValueRange b) {
+  const auto times = [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; };
+  return hull({times(a.min, b.min), times(a.min, b.max), times(a.max, b.min), times(a.max, b.max)});
+}
+
+}  // namespace
+
 ValueRange range_of(Op op, ValueRange a) {
   switch (op) {
     case Op::abs:
@@ -53,34 +70,21 @@ ValueRange range_of(Op op, ValueRange a) {
     case Op::sqrt:
       return corners(op, {std::max(a.min, 0.0), a.max});
     case Op::tan:
-      return holds_zero(wave(Op::cos, a, 0)) ? anything : corners(op, a);
+      return holds_zero(wave(Op::cos, a, 0)) ? any_value : corners(op, a);
     case Op::tgamma:
     case Op::lgamma:
-      return anything;
+      return any_value;
     default:
       return corners(op, a);
   }
 }
 
-ValueRange power(ValueRange a, ValueRange b) {
-  if (a.min >= 0) return corners(Op::power, a, b);
-  if (b.min != b.max) return anything;
-  if (std::fmod(b.min, 2) == 0) return corners(Op::power, magnitude(a), b);
-  return b.min < 0 && holds_zero(a) ? anything : corners(Op::power, a, b);
-}
-
-// A remainder rises with its first operand, but for a jump in each period.
-ValueRange sawtooth(Op op, ValueRange a, ValueRange b) {
-  const double period = magnitude(b).max;
-  const ValueRange ends{apply(op, a.min, b.min), apply(op, a.max, b.min)};
-  const bool is_smooth = b.min == b.max && a.max - a.min < period / 2 && ends.min <= ends.max;
-  return is_smooth ? ends : ValueRange{-period, period};
-}
-
 ValueRange range_of(Op op, ValueRange a, ValueRange b) {
   switch (op) {
+    case Op::multiply:
+      return product(a, b);
     case Op::divide:
-      return holds_zero(b) ? anything : corners(op, a, b);
+      return holds_zero(b) ? any_value : corners(op, a, b);
     case Op::power:
       return power(a, b);
     case Op::hypot:
@@ -103,13 +107,11 @@ ValueRange range_of(Op op, ValueRange a, ValueRange b) {
   }
 }
 
-ValueRange choice(ValueRange condition, ValueRange if_true, ValueRange if_false) {
+ValueRange range_of_choice(ValueRange condition, ValueRange if_true, ValueRange if_false) {
   if (!holds_zero(condition)) return if_true;
   if (condition.min == condition.max) return if_false;
   return hull({if_true.min, if_true.max, if_false.min, if_false.max});
 }
-
-}  // namespace
 
 ValueRange value_range(const Expression& expression, const Extent& box) {
   std::array<ValueRange, max_stack_depth> stack;
@@ -128,7 +130,7 @@ ValueRange value_range(const Expression& expression, const Extent& box) {
     } else if (operands == 2) {
       result = range_of(next.op, result, stack[depth + 1]);
     } else {
-      result = choice(result, stack[depth + 1], stack[depth + 2]);
+      result = range_of_choice(result, stack[depth + 1], stack[depth + 2]);
     }
     ++depth;
   }

@@ -1,0 +1,117 @@
+#include "solver/steadiness.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "solver/diffusion_plan.hpp"
+#include "solver/drive_schedule.hpp"
+#include "solver/sampling.hpp"
+
+namespace squall {
+
+void Steadiness::History::add(double value, bool moves_along) {
+  last = present;
+  present = value;
+  if (!moves_along) return;
+  oldest = older;
+  older = value;
+}
+
+template <class Self, class Visit>
+void Steadiness::for_each_number(Self& self, const Visit& visit) {
+  const auto visit_history = [&](const std::string& name, auto& history) {
+    visit(name + ".oldest", history.oldest);
+    visit(name + ".older", history.older);
+    visit(name + ".last", history.last);
+    visit(name + ".present", history.present);
+  };
+  visit("steady.checks", self.checks_);
+  visit("steady.first_time", self.first_time_);
+  visit_history("steady.time", self.times_);
+  for (std::size_t n = 0; n < self.fields_.size(); ++n) {
+    visit_history(fmt::format("steady.{}.rate", n), self.fields_[n].rate);
+    visit(fmt::format("steady.{}.peak_rate", n), self.fields_[n].peak_rate);
+    visit(fmt::format("steady.{}.peak_scale", n), self.fields_[n].peak_scale);
+  }
+}
+
+Steadiness::Steadiness(const Case& flow, const StateNumbers& saved)
+    : threshold_(flow.time.steady.value_or(0)),
+      drives_settle_(settling_time(flow)),
+      length_(outer_length(flow)),
+      fields_(1 + flow.scalars.size()) {
+  double weakest = flow.viscosity > 0 ? flow.viscosity : never;
+  for (const Scalar& scalar : flow.scalars) {
+    if (scalar.diffusivity > 0) weakest = std::min(weakest, scalar.diffusivity);
+    const double buoyancy = scalar.buoyancy_size() * sampled_range(flow, scalar).width();
+    free_fall_speed_ = std::max(free_fall_speed_, std::sqrt(buoyancy * length_));
+  }
+  diffusion_time_ = weakest < never ? std::pow(length_ / std::numbers::pi, 2) / weakest : never;
+  for_each_number(*this, [&](const std::string& name, double& number) {
+    if (saved.contains(name)) number = saved.at(name);
+  });
+  // A later time.end may have taken in a drive that changes after those checks.
+  if (first_time_ < drives_settle_) checks_ = 0;
+}
+
+void Steadiness::save(StateNumbers& numbers) const {
+  for_each_number(*this, [&](const std::string& name, double number) { numbers[name] = number; });
+}
+
+bool Steadiness::judge(double time, std::span<const FieldChange> changes) {
+  if (checks_ == 0) {
+    first_time_ = time;
+    times_ = {time, time, time, time};
+    for (std::size_t n = 0; n < fields_.size(); ++n) {
+      const double rate = changes[n].rate;
+      fields_[n] = {{rate, rate, rate, rate}, rate, changes[n].scale};
+    }
+    ++checks_;
+  } else if (time > times_.present) {
+    const bool moves_along = time - first_time_ >= 1.25 * (times_.older - first_time_);
+    times_.add(time, moves_along);
+    for (std::size_t n = 0; n < fields_.size(); ++n) {
+      fields_[n].rate.add(changes[n].rate, moves_along);
+      fields_[n].peak_rate = std::max(fields_[n].peak_rate, changes[n].rate);
+      fields_[n].peak_scale = std::max(fields_[n].peak_scale, changes[n].scale);
+    }
+    ++checks_;
+  }
+
+  for (std::size_t n = 0; n < fields_.size(); ++n) {
+    const auto [rate, scale, round_off] = changes[n];
+    if (!(rate <= threshold_)) return false;
+    // Faint noise on an unstable flow decays at first, but not by this much.
+    const bool has_converged = rate <= 1e-4 * fields_[n].peak_rate;
+    if (!has_converged && time - first_time_ < incubation_time()) return false;
+    // A flow that decays to rest is measured against the scale that it had.
+    const double tolerance = 1e-3 * std::max(scale, fields_[n].peak_scale / 100);
+    if (rate > round_off && !(rate * time_to_come(fields_[n].rate) <= tolerance)) return false;
+  }
+  return true;
+}
+
+// A rate that falls as exp(-s t) will add up to 1 / s times its present value. If s itself is
+// falling, a slower mode is coming to light, and it may be one that grows.
+double Steadiness::time_to_come(const History& rate) const {
+  const double lately = std::log(rate.last / rate.present) / (times_.present - times_.last);
+  const double for_long = std::log(rate.oldest / rate.present) / (times_.present - times_.oldest);
+  const double decay_time =
+      for_long > 0 && lately > for_long / 2 ? 1 / std::min(lately, for_long) : never;
+  // One that has neither fallen nor grown, for longer than any mode takes to decay, is a flicker.
+  const double elapsed = times_.present - first_time_;
+  const bool flickers =
+      elapsed >= diffusion_time_ && std::abs(rate.present / rate.oldest - 1) < 0.1;
+  return flickers ? std::min(decay_time, elapsed) : decay_time;
+}
+
+// By which an instability would have shown: 30 turnovers, unless diffusion is quicker.
+double Steadiness::incubation_time() const {
+  const double speed = std::max(fields_.front().peak_scale, free_fall_speed_);
+  return std::min(30 * length_ / speed, 3 * diffusion_time_);
+}
+
+}  // namespace squall
