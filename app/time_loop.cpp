@@ -81,6 +81,8 @@ bool TimeLoop::is_steady() {
   const std::int64_t step = simulation_.step();
   if (step == 0 || step % steps_between_steady_checks != 0) return false;
   if (!steadiness_ || !steadiness_->can_judge(simulation_.time())) return false;
+  // The row comes first, since it finds on its way what the check would have to find anew.
+  if (step % flow_.output.monitor_every == 0) simulation_.monitor();
   const std::vector<FieldChange> changes = simulation_.changes();
   rate_of_change_ = fastest(changes);
   return steadiness_->judge(simulation_.time(), changes);

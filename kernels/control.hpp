@@ -247,6 +247,7 @@ struct StepRule {
     double rate = std::max(rates.of_flow().value(), rates.wall.value()) +
                   rates.forcing.stiffness.value() / imaginary_stability_limit;
     if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // no stage has seen it yet
+    SQUALL_NO_UNROLL
     for (int c = 0; c < 3; ++c) {
       if (!bulk.target[c].varies() || clock.reach() == never) continue;
       const double ahead = clock.between_switches(clock.time + clock.reach());
@@ -265,6 +266,8 @@ struct StepRule {
     const double squared_buoyancy =
         rates.stratification.value() +
         std::max(rates.linear_sources.value(), rates.other_sources.value());
+    // The whole GPU waits for this one thread, and roots are slow.
+    if (forcing.stiffness.value() == 0 && squared_buoyancy == 0) return never;
     const double frequency = std::sqrt(turning * turning + buoyant_scalars * squared_buoyancy);
     // A relaxation at the rate k matters only while it changes the flow: with r = |f| / |u|, a
     // share r / k of the velocity has yet to relax. So a sponge near its balance costs nothing.
@@ -301,11 +304,13 @@ struct BeginStep {
 
   SQUALL_INLINE void operator()(const Index& /*only*/) const {
     constexpr double evened_steps = 4;
-    control->failure = find_failure(*control);
-    if (control->failure.cause != Failure::Cause::none) return;
-
-    Clock clock = control->clock;
-    const double natural = rule.natural_dt(clock, control->rates);
+    const Control seen = *control;  // all loads come first, so that they overlap
+    if (const Failure failure = find_failure(seen); failure.cause != Failure::Cause::none) {
+      control->failure = failure;
+      return;
+    }
+    Clock clock = seen.clock;
+    const double natural = rule.natural_dt(clock, seen.rates);
     clock.limit = rule.next_limit(clock, natural);
     const double remaining = clock.until - clock.time;
     const double steps_left = std::max(1.0, std::ceil(remaining / clock.limit - landing_slack));
@@ -317,7 +322,7 @@ struct BeginStep {
     ++clock.step;
     const bool moved = clock.time > clock.start && clock.limit > 0;
     if (!moved) {
-      control->failure = {Failure::Cause::vanishing_step, control->rates.of_flow()};
+      control->failure = {Failure::Cause::vanishing_step, seen.rates.of_flow()};
       return;
     }
     control->clock = clock;

@@ -90,7 +90,9 @@ void Outlets<Real>::level(const Components<Real>& unprojected, Real* potential,
   domain_.courier.collect();
   backend.survey_into(&transfers_->pressures, survey_of(potential));
   domain_.courier.merge(&transfers_->pressures);
-  backend.for_each(single_cell, FindTransfers{transfers_, weights});
+  backend.for_each(
+      single_cell,
+      FindTransfers{transfers_, has_heads_ ? weights : PotentialWeights{weights.control}});
   for (std::size_t n = 0; n < potentials_.size(); ++n) {
     backend.for_each(layout.interior(),
                      AddTransferPotential<Real>{layout.strides, transfers_->flux.data() + n,
