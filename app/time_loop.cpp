@@ -11,7 +11,6 @@ namespace squall {
 
 namespace {
 
-constexpr std::int64_t steps_between_steady_checks = 50;
 constexpr double seconds_between_halts = 0.5;
 
 }  // namespace
@@ -69,7 +68,7 @@ std::int64_t TimeLoop::next_halt() const {
   const std::int64_t step = simulation_.step();
   const auto to_multiple = [&](std::int64_t period) { return period - step % period; };
   std::int64_t steps = std::min(stride_, to_multiple(flow_.output.monitor_every));
-  if (flow_.time.steady) steps = std::min(steps, to_multiple(steps_between_steady_checks));
+  if (flow_.time.steady) steps = std::min(steps, to_multiple(Steadiness::steps_between_checks));
   if (schedule_.statistics_have_begun(simulation_.time())) {
     steps = std::min(steps, to_multiple(averaging_of(flow_).every));
   }
@@ -79,7 +78,7 @@ std::int64_t TimeLoop::next_halt() const {
 
 bool TimeLoop::is_steady() {
   const std::int64_t step = simulation_.step();
-  if (step == 0 || step % steps_between_steady_checks != 0) return false;
+  if (step == 0 || step % Steadiness::steps_between_checks != 0) return false;
   if (!steadiness_ || !steadiness_->can_judge(simulation_.time())) return false;
   // The row comes first, since it finds on its way what the check would have to find anew.
   if (step % flow_.output.monitor_every == 0) simulation_.monitor();

@@ -55,9 +55,10 @@ SQUALL_INLINE Peak wall_rate(const Grid<Real>& grid, const Walls& walls, const P
 
 // The secants of a formula, whose `value` is known, as each component of the velocity moves away
 // from rest by `change` and a thousandth of the speed. That is the way in which drag stiffens, and
-// it avoids the jump that sign(u) has at rest.
+// it avoids the jump that sign(u) has at rest. A slope that is steep only below the speed `creep`,
+// as that of sqrt(abs(u)) is, moves no fluid and counts for no more than the secant up to there.
 SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Variables variables,
-                                                    double value, double change,
+                                                    double value, double change, double creep,
                                                     const Layout& layout) {
   double speed = 0;
   bool was_at_rest = false;
@@ -74,10 +75,15 @@ SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Vari
   std::array<double, 3> slopes{};
   for (int d = 0; d < 3; ++d) {
     if (!layout.spans(d)) continue;
-    Variables nudged = variables;
-    const double by = std::copysign(nudge, variables[velocity_variable + d]);
-    nudged[velocity_variable + d] += by;
-    slopes[d] = (formula(nudged) - value) / by;
+    const auto secant = [&](double length) {
+      Variables nudged = variables;
+      const double by = std::copysign(length, variables[velocity_variable + d]);
+      nudged[velocity_variable + d] += by;
+      return (formula(nudged) - value) / by;
+    };
+    slopes[d] = secant(nudge);
+    if (speed >= creep || slopes[d] == 0) continue;
+    if (const double wide = secant(creep); std::fabs(wide) < std::fabs(slopes[d])) slopes[d] = wide;
   }
   return slopes;
 }
@@ -102,8 +108,9 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid, const Physics<R
       const Variables variables = forcing_variables(grid, physics, u, c, cell, time);
       acceleration = forcing(variables);
       if (physics.forcing_reads_velocity) {
+        const double creep = reach > 0 ? 1e-3 * grid.axis[c].width[cell[c]] / reach : 0;
         row = velocity_slopes(forcing, variables, acceleration, std::fabs(acceleration) * reach,
-                              grid.layout);
+                              creep, grid.layout);
       }
     } else {
       SQUALL_UNROLL
@@ -178,8 +185,10 @@ struct LookAtSource {
     const double time = stage.control->clock.at(1);
     const Variables variables = is_linear ? stage.grid.variables(no_component, cell, time)
                                           : source_variables(stage, cell, time);
+    const double dt = stage.control->clock.usual_dt;
+    const double creep = dt > 0 && !is_linear ? 1e-3 * stage.grid.axis[0].width[cell[0]] / dt : 0;
     const auto [x, y, z] = velocity_slopes(stage.source, variables, stage.source(variables),
-                                           is_linear ? 1 : 0, stage.grid.layout);
+                                           is_linear ? 1 : 0, creep, stage.grid.layout);
     const double rate = stage.buoyancy * std::sqrt(x * x + y * y + z * z);
     if (std::isfinite(rate)) highest->merge_shared(Peak::of(magnitude_bits(rate), 0));
   }

@@ -21,13 +21,15 @@ using EndConditions = std::array<std::array<Condition, 2>, 3>;  // [axis][side]
 
 // For a shell of two layers. Beyond a closed end the inner ghost imposes the condition on
 // diffusion, and the outer one holds the value of any fluid that enters: that on the face or, at
-// an outflow, the reference.
+// an outflow, the reference. Where buoyancy acts across an outflow, the layers of the reference go
+// on beyond it, so its gradient is theirs.
 template <class Real>
 struct FillScalarGhosts {
   Grid<Real> grid;
   EndConditions ends;
   std::array<std::array<bool, 2>, 3> is_outflow;
   Formula reference;
+  std::array<Real, 3> lift;
   Real* field;
   const Control* control;
   double fraction;  // of the step, at which the field holds
@@ -56,6 +58,11 @@ struct FillScalarGhosts {
         value = is_outer ? amount : 2 * amount - value;
       } else {
         value += amount * grid.axis[d].width[source[d]] * (is_outer ? Real{0.5} : 1);
+      }
+      if (is_outflow[d][side] && !is_outer && lift[d] != 0) {
+        value +=
+            static_cast<Real>(2 * (reference(grid.on_end(no_component, d, side, source, time)) -
+                                   reference(grid.variables(no_component, source, time))));
       }
     }
     field[grid.offset(ghost)] = value;

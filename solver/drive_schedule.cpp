@@ -76,6 +76,8 @@ double span_of_window(const TimeDependence& drive, double from, double room) {
   const auto fits = [&](double span) {
     return drive.frequency({from, from + span}) * span <= steps_to_a_window * radians_per_step;
   };
+  // A far horizon is not tried at once, since a bound that overflows there is ignored.
+  if (room < horizon && fits(room)) return room;
   double shorter = 0;
   double longer = std::min(1e-9 * size_of_time(from), room);
   for (; fits(longer); longer = std::min(64 * longer, room)) {

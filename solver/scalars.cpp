@@ -160,7 +160,7 @@ void Scalars<Real>::fill_ghosts(const One& scalar, int set, double fraction) {
   domain_.backend->for_each(
       ghost_shell(grid, ghost_width),
       FillScalarGhosts<Real>{grid, scalar.diffusing.ends, is_outflow_, scalar.reference,
-                             scalar.sets[set], domain_.control, fraction});
+                             scalar.stage.lift, scalar.sets[set], domain_.control, fraction});
 }
 
 template class Scalars<float>;

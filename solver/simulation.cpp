@@ -129,6 +129,11 @@ class Flow final : public Simulation {
   }
 
   bool advance(std::int64_t last_step, double until, double last_sample) override {
+    if (averager_ && last_sample == time() && stepper_.is_at_switch() && step() < last_step) {
+      stepper_.pass_switch();
+      forget();
+      averager_->retake_sample();
+    }
     const bool needs_sample = stepper_.advance(last_step, until, last_sample);
     forget();
     throw_if_diverged(case_, domain_.grid.label_shift, stepper_.control().failure, clock());

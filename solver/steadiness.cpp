@@ -33,6 +33,7 @@ void Steadiness::for_each_number(Self& self, const Visit& visit) {
   visit_history("steady.time", self.times_);
   for (std::size_t n = 0; n < self.fields_.size(); ++n) {
     visit_history(fmt::format("steady.{}.rate", n), self.fields_[n].rate);
+    visit_history(fmt::format("steady.{}.scale", n), self.fields_[n].scale);
     visit(fmt::format("steady.{}.peak_rate", n), self.fields_[n].peak_rate);
     visit(fmt::format("steady.{}.peak_scale", n), self.fields_[n].peak_scale);
   }
@@ -42,6 +43,7 @@ Steadiness::Steadiness(const Case& flow, const StateNumbers& saved)
     : threshold_(flow.time.steady.value_or(0)),
       drives_settle_(settling_time(flow)),
       length_(outer_length(flow)),
+      most_cells_(std::max({flow.mesh.cells(0), flow.mesh.cells(1), flow.mesh.cells(2)})),
       fields_(1 + flow.scalars.size()) {
   double weakest = flow.viscosity > 0 ? flow.viscosity : never;
   for (const Scalar& scalar : flow.scalars) {
@@ -66,8 +68,8 @@ bool Steadiness::judge(double time, std::span<const FieldChange> changes) {
     first_time_ = time;
     times_ = {time, time, time, time};
     for (std::size_t n = 0; n < fields_.size(); ++n) {
-      const double rate = changes[n].rate;
-      fields_[n] = {{rate, rate, rate, rate}, rate, changes[n].scale};
+      const auto [rate, scale, round_off] = changes[n];
+      fields_[n] = {{rate, rate, rate, rate}, {scale, scale, scale, scale}, rate, scale};
     }
     ++checks_;
   } else if (time > times_.present) {
@@ -75,6 +77,7 @@ bool Steadiness::judge(double time, std::span<const FieldChange> changes) {
     times_.add(time, moves_along);
     for (std::size_t n = 0; n < fields_.size(); ++n) {
       fields_[n].rate.add(changes[n].rate, moves_along);
+      fields_[n].scale.add(changes[n].scale, moves_along);
       fields_[n].peak_rate = std::max(fields_[n].peak_rate, changes[n].rate);
       fields_[n].peak_scale = std::max(fields_[n].peak_scale, changes[n].scale);
     }
@@ -86,10 +89,12 @@ bool Steadiness::judge(double time, std::span<const FieldChange> changes) {
     if (!(rate <= threshold_)) return false;
     // Faint noise on an unstable flow decays at first, but not by this much.
     const bool has_converged = rate <= 1e-4 * fields_[n].peak_rate;
-    if (!has_converged && time - first_time_ < incubation_time()) return false;
+    // An instability may grow for long before its rate stands out from round-off.
+    if (!has_converged && !has_incubated(rate <= round_off ? 3 : 1)) return false;
+    if (rate <= round_off && scale <= 1.3 * fields_[n].scale.oldest) continue;
     // A flow that decays to rest is measured against the scale that it had.
     const double tolerance = 1e-3 * std::max(scale, fields_[n].peak_scale / 100);
-    if (rate > round_off && !(rate * time_to_come(fields_[n].rate) <= tolerance)) return false;
+    if (!(rate * time_to_come(fields_[n].rate) <= tolerance)) return false;
   }
   return true;
 }
@@ -101,17 +106,21 @@ double Steadiness::time_to_come(const History& rate) const {
   const double for_long = std::log(rate.oldest / rate.present) / (times_.present - times_.oldest);
   const double decay_time =
       for_long > 0 && lately > for_long / 2 ? 1 / std::min(lately, for_long) : never;
-  // One that has neither fallen nor grown, for longer than any mode takes to decay, is a flicker.
+  // A rate that goes up and down a little, long after diffusion has done its work, leads nowhere.
   const double elapsed = times_.present - first_time_;
+  const double turn = (rate.present / rate.last - 1) * (rate.last / rate.oldest - 1);
   const bool flickers =
-      elapsed >= diffusion_time_ && std::abs(rate.present / rate.oldest - 1) < 0.1;
+      elapsed >= diffusion_time_ && turn < -1e-8 && std::abs(rate.present / rate.oldest - 1) < 0.1;
   return flickers ? std::min(decay_time, elapsed) : decay_time;
 }
 
-// By which an instability would have shown: 30 turnovers, unless diffusion is quicker.
-double Steadiness::incubation_time() const {
+// Whether an instability would have shown by now: after 30 turnovers, unless diffusion is quicker.
+// In a fluid at rest that is no measure, but a step is as long as the quickest growth allows.
+bool Steadiness::has_incubated(double margin) const {
   const double speed = std::max(fields_.front().peak_scale, free_fall_speed_);
-  return std::min(30 * length_ / speed, 3 * diffusion_time_);
+  return times_.present - first_time_ >=
+             margin * std::min(30 * length_ / speed, 3 * diffusion_time_) ||
+         checks_ * steps_between_checks >= 100 * most_cells_;
 }
 
 }  // namespace squall

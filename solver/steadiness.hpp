@@ -12,6 +12,8 @@ namespace squall {
 
 class Steadiness {
  public:
+  static constexpr int steps_between_checks = 50;
+
   // `saved` holds what save() left, or nothing.
   Steadiness(const Case& flow, const StateNumbers& saved);
 
@@ -24,7 +26,7 @@ class Steadiness {
   void save(StateNumbers& numbers) const;
 
  private:
-  // Rates are remembered from the last check, and from two earlier ones that move along: the
+  // A value is remembered from the last check, and from two earlier ones that move along: the
   // oldest lies 20% to 36% of the way back to the first.
   struct History {
     double oldest = 0;
@@ -36,6 +38,7 @@ class Steadiness {
   };
   struct Field {
     History rate;
+    History scale;
     double peak_rate = 0;
     double peak_scale = 0;
   };
@@ -44,11 +47,12 @@ class Steadiness {
   template <class Self, class Visit>
   static void for_each_number(Self& self, const Visit& visit);
   [[nodiscard]] double time_to_come(const History& rate) const;
-  [[nodiscard]] double incubation_time() const;
+  [[nodiscard]] bool has_incubated(double margin) const;
 
   double threshold_;
   double drives_settle_;
   double length_;
+  int most_cells_;         // along an axis
   double diffusion_time_;  // of the largest eddy, with the weakest diffusivity
   double free_fall_speed_ = 0;
 

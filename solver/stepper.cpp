@@ -135,7 +135,8 @@ void Stepper<Real>::project() {
 }
 
 // Nothing tells how fast an unsteady drive or a source will act, so the step starts small and feels
-// its way. Implicit diffusion starts with the explicit step, which smooths what is rough.
+// its way. So it does while drag damps what the start holds, however faint. Implicit diffusion
+// starts with the explicit step, which smooths what is rough.
 template <class Real>
 double Stepper<Real>::first_limit() const {
   constexpr double caution = 0.01;
@@ -149,6 +150,7 @@ double Stepper<Real>::first_limit() const {
   const double next = rule.next_limit(clock, rule.natural_dt(clock, control_.rates));
   double limit = domain_.plan.any() ? domain_.plan.first_dt : never;
   if (domain_.drives.has_outflow) limit = std::min(limit, first_step_of_draught(flow_));
+  limit = std::min(limit, rule.cfl / (8 * control_.rates.forcing.stiffness.value()));
   if (rule.drives_change) limit = std::min(limit, next);  // over which to look ahead
   if (!has_source && !flow_.is_unsteady()) return limit;
   return schedule_.first_step(clock.at(1), std::min(limit, caution * std::min(next, rule.idle_dt)));
@@ -245,9 +247,8 @@ bool Stepper<Real>::advance(std::int64_t last_step, double until, double last_sa
     } else if (clock.time >= window_.to) {
       open_window(clock.time);
     }
-    // An average needs a sample on either side of a switch, and eight or more in a period.
-    const bool has_switched = last_sample <= clock.earliest && window_.from <= clock.earliest;
-    const double next_sample = has_switched ? clock.time : last_sample + window_.max_dt / 2;
+    // An average needs a sample on each switch, and ten or more in a period.
+    const double next_sample = last_sample + window_.max_dt / 2;
     const SwitchTime& next = window_.next_switch;
     take_steps(last_step, until <= next.after ? until : next.time,
                std::min(window_.to, next_sample));

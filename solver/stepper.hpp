@@ -30,6 +30,11 @@ class Stepper {
   // From a state whose interior is in place, and the window_from() of that moment.
   void resume(const Control& control, double window_from);
   [[nodiscard]] double window_from() const { return window_.from; }
+  [[nodiscard]] bool is_at_switch() const {
+    return control_.clock.time >= window_.next_switch.before;
+  }
+  // Takes the state to the far side of that switch, with no step. advance() does so unasked.
+  void pass_switch();
   // As Simulation::advance().
   bool advance(std::int64_t last_step, double until, double last_sample);
 
@@ -51,10 +56,6 @@ class Stepper {
                      const std::array<double, 3>& bulk_correction);
 
   void open_window(double from);
-  [[nodiscard]] bool is_at_switch() const {
-    return control_.clock.time >= window_.next_switch.before;
-  }
-  void pass_switch();
   void follow_jump();
 
   void take_steps(std::int64_t last_step, double until, double pause);

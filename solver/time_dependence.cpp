@@ -13,7 +13,10 @@ namespace {
 
 constexpr ValueRange one{1, 1};
 
-ValueRange operator+(ValueRange a, ValueRange b) { return range_of(Op::add, a, b); }
+ValueRange operator+(ValueRange a, ValueRange b) {
+  const ValueRange sum{a.min + b.min, a.max + b.max};
+  return sum.min <= sum.max ? sum : any_value;
+}
 ValueRange operator*(ValueRange a, ValueRange b) { return range_of(Op::multiply, a, b); }
 ValueRange either_sign(double size) { return {-size, size}; }
 double product(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
@@ -195,6 +198,9 @@ Term function_of(Op op, const Term& a) {
   Term result = chain(value, slope, a);
   if (op == Op::sin || op == Op::cos || op == Op::tan) {
     result.resolve(a.rate.largest());
+    if (std::isinf(value.width())) return switched(result, a, Switch::jump);  // at a pole
+  } else if (op == Op::atan || op == Op::asinh) {
+    result.resolve(passing_frequency(a, std::max(a.value.least(), 1.0)));
   } else if (op == Op::log || op == Op::log2 || op == Op::log10) {
     result.resolve(passing_frequency(a, a.value.least()));
   } else if (op != Op::sqrt && op != Op::cbrt) {
@@ -203,12 +209,14 @@ Term function_of(Op op, const Term& a) {
   return result;
 }
 
-// Steps of third order integrate a polynomial well enough; a negative power has a pole to resolve.
+// Steps of third order integrate a square exactly. A higher power makes a sharp peak, and a
+// negative one a pole.
 Term power(const Term& base, double exponent) {
   const ValueRange n{exponent, exponent};
   const ValueRange slope = n * range_of(Op::power, base.value, {exponent - 1, exponent - 1});
   Term result = chain(range_of(Op::power, base.value, n), slope, base);
   if (exponent < 0) result.resolve(passing_frequency(base, base.value.least() / -exponent));
+  if (exponent > 2) result.resolve(passing_frequency(base, base.value.largest() / (exponent - 2)));
   return result;
 }
 
@@ -283,12 +291,13 @@ Term choice(const Term& condition, const Term& if_true, const Term& if_false) {
 }  // namespace
 
 template <class Amend>
-auto TimeDependence::evaluate(ValueRange times, ValueRange velocity, const Amend& amend) const {
+auto TimeDependence::evaluate(const Extent& box, ValueRange times, ValueRange velocity,
+                              const Amend& amend) const {
   const auto variable = [&](int which) -> Term {
     if (which == time_variable) return {.value = times, .rate = one, .uniform_rate = 1};
     if (which >= velocity_variable) return {.value = velocity, .reads_velocity = true};
     const int axis = which - position_variable;
-    return {.value = {place_.min[axis], place_.max[axis]},
+    return {.value = {box.min[axis], box.max[axis]},
             .per_cell = std::min(cell_[axis], place_.length(axis))};
   };
   std::array<Term, max_stack_depth> stack;
@@ -325,39 +334,73 @@ auto TimeDependence::evaluate(ValueRange times, ValueRange velocity, const Amend
 
 TimeDependence::TimeDependence(const Expression& expression, const Extent& place, const Point& cell,
                                ValueRange life, double negligible)
-    : expression_(&expression), place_(place), cell_(cell) {
-  evaluate(life, any_value, [&](std::size_t n, const Term& term) {
-    // An exponential that grows without end is still negligible while it is far below 1.
-    const bool is_exponential = expression.code()[n].op == Op::exp;
-    const double range = is_exponential ? std::min(term.value.width(), 1.0) : term.value.width();
+    : expression_(&expression), place_(place), boxes_{place}, cell_(cell) {
+  // A range that is too small only costs steps. That of an exponential or a power may be vast where
+  // a switch has turned it off, so no more than 1 of it counts.
+  evaluate(place, life, any_value, [&](std::size_t n, Term& term) {
+    constexpr std::array growing{Op::exp, Op::exp2, Op::expm1, Op::sinh, Op::cosh, Op::power};
+    if (std::ranges::count(growing, expression.code()[n].op) > 0) {
+      const double least = std::fmax(term.value.min, std::fmin(term.value.max, 0));
+      term.value = {std::max(term.value.min, least - 1), std::min(term.value.max, least + 1)};
+    }
+    const double range = term.value.width();
     negligible_.push_back(std::isfinite(range) ? negligible * range : 0);
   });
+  divide_place(life);
 }
 
-auto TimeDependence::without_negligible_terms(ValueRange times) const {
-  return evaluate(times, any_value, [&](std::size_t n, Term& term) {
+auto TimeDependence::without_negligible_terms(const Extent& box, ValueRange times) const {
+  return evaluate(box, times, any_value, [&](std::size_t n, Term& term) {
     if (term.changes() && term.value.width() > negligible_[n]) return;
     term.rate = {};
     term.uniform_rate = term.frequency = term.highest_frequency = 0;
   });
 }
 
+// Intervals overrate a term that names the place twice, such as y/(y + 0.01), but less so in a
+// smaller box. The box with the highest frequency is halved for as long as that lowers it.
+void TimeDependence::divide_place(ValueRange life) {
+  constexpr std::size_t most_boxes = 24;
+  const auto frequency_of = [&](const Extent& box) { return frequency_in(box, life); };
+  for (bool gains = true; gains && boxes_.size() < most_boxes;) {
+    const auto worst = std::ranges::max_element(boxes_, {}, frequency_of);
+    const Extent whole = *worst;
+    gains = false;
+    for (int axis = 0; axis < 3 && !gains; ++axis) {
+      if (!expression_->uses(position_variable + axis)) continue;
+      Extent lower = whole;
+      Extent upper = whole;
+      lower.max[axis] = upper.min[axis] = std::midpoint(whole.min[axis], whole.max[axis]);
+      gains = std::max(frequency_of(lower), frequency_of(upper)) < 0.8 * frequency_of(whole);
+      if (!gains) continue;
+      *worst = lower;
+      boxes_.push_back(upper);
+    }
+  }
+}
+
 bool TimeDependence::changes(ValueRange times) const {
-  return without_negligible_terms(times).changes();
+  return without_negligible_terms(place_, times).changes();
 }
 
 // A weak overtone need not be followed as closely as the main wave, but still with four steps.
-double TimeDependence::frequency(ValueRange times) const {
-  const Term whole = without_negligible_terms(times);
+double TimeDependence::frequency_in(const Extent& box, ValueRange times) const {
+  const Term whole = without_negligible_terms(box, times);
   return std::max(whole.frequency, whole.highest_frequency / 4);
 }
 
+double TimeDependence::frequency(ValueRange times) const {
+  double highest = 0;
+  for (const Extent& box : boxes_) highest = std::max(highest, frequency_in(box, times));
+  return highest;
+}
+
 Switch TimeDependence::switches(ValueRange times) const {
-  return evaluate(times, any_value, [](std::size_t, const Term&) {}).switches;
+  return evaluate(place_, times, any_value, [](std::size_t, const Term&) {}).switches;
 }
 
 ValueRange TimeDependence::values(ValueRange times) const {
-  return evaluate(times, {}, [](std::size_t, const Term&) {}).value;
+  return evaluate(place_, times, {}, [](std::size_t, const Term&) {}).value;
 }
 
 }  // namespace squall

@@ -36,11 +36,14 @@ class TimeDependence {
  private:
   // Calls amend(n, term) on the result of each instruction n, and returns that of the last.
   template <class Amend>
-  auto evaluate(ValueRange times, ValueRange velocity, const Amend& amend) const;
-  [[nodiscard]] auto without_negligible_terms(ValueRange times) const;
+  auto evaluate(const Extent& box, ValueRange times, ValueRange velocity, const Amend& amend) const;
+  [[nodiscard]] auto without_negligible_terms(const Extent& box, ValueRange times) const;
+  [[nodiscard]] double frequency_in(const Extent& box, ValueRange times) const;
+  void divide_place(ValueRange life);
 
   const Expression* expression_;
   Extent place_;
+  std::vector<Extent> boxes_;  // that fill the place
   Point cell_;
   std::vector<double> negligible_;  // by instruction
 };

@@ -52,7 +52,9 @@ ValueRange sawtooth(Op op, ValueRange a, ValueRange b) {
 // Zero times anything is zero, even if that has no bound.
 ValueRange product(ValueRange a, ValueRange b) {
   const auto times = [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; };
-  return hull({times(a.min, b.min), times(a.min, b.max), times(a.max, b.min), times(a.max, b.max)});
+  const auto [lowest, highest] = std::minmax(
+      {times(a.min, b.min), times(a.min, b.max), times(a.max, b.min), times(a.max, b.max)});
+  return lowest <= highest ? ValueRange{lowest, highest} : any_value;
 }
 
 }  // namespace

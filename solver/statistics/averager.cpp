@@ -60,6 +60,12 @@ void Averager<Real>::sample() {
 }
 
 template <class Real>
+void Averager<Real>::retake_sample() {
+  columns_.replace_last(simulation_.monitor());
+  for (const Table& table : tables_.all()) table.measure();
+}
+
+template <class Real>
 void Averager<Real>::extend(double until) {
   for (const Averages which : begun()) {
     Period& period = period_of(which);

@@ -35,6 +35,9 @@ class Averager final : public Statistics {
   }
   [[nodiscard]] NamedValues column_means() const override { return columns_.means(); }
 
+  // For a flow that has jumped since the last sample, in no time.
+  void retake_sample();
+
   // Its part of the simulation's state.
   void save(StateNumbers& numbers) const;
   [[nodiscard]] std::vector<ArrayInfo> state_arrays() const {

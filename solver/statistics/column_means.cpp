@@ -34,6 +34,10 @@ void ColumnMeans::add(std::span<const double> row, double before, double now) {
   }
 }
 
+void ColumnMeans::replace_last(std::span<const double> row) {
+  for (Column& column : columns_) column.last = row[column.place];
+}
+
 NamedValues ColumnMeans::means() const {
   NamedValues values;
   for (const Column& column : columns_) {

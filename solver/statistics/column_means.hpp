@@ -16,6 +16,7 @@ class ColumnMeans {
 
   // `row` holds at `now`, and the one before it at `before`.
   void add(std::span<const double> row, double before, double now);
+  void replace_last(std::span<const double> row);
   [[nodiscard]] NamedValues means() const;
 
   void save(StateNumbers& numbers) const;

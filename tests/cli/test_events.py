@@ -50,3 +50,8 @@ def test_the_mean_of_a_train_of_square_pulses(squall):
     stream = 'forcing.bulk_velocity.x="fmod(t, 1) > 0.9"'
     mean = summary(run(squall, stream, "statistics.start=0.5", "time.end=5.5"))["mean"]
     assert mean["bulk_velocity_x"] == pytest.approx(0.1, rel=0.01)
+
+
+def test_the_mean_of_a_sawtooth(squall):
+    mean = summary(run(squall, 'forcing.bulk_velocity.x="fmod(t, 1)"', "statistics.start=1"))["mean"]
+    assert mean["bulk_velocity_x"] == pytest.approx(0.5, abs=1e-9)

@@ -77,6 +77,20 @@ def test_an_instability_grows_from_faint_noise(squall):
     assert math.fabs(result["final"]["bulk_velocity_y"]) == pytest.approx(1, abs=1e-4)
 
 
+def test_a_slow_relaxation_is_waited_for(squall):
+    settings = ['boundary={x="periodic", y="periodic"}', "initial.velocity=[1, 0]"]
+    settings += ['forcing.acceleration=["0.01*(2 - u)", 0]', "time={steady=1}"]
+    (squall.folder / "couette.toml").write_text(COUETTE)
+    squall.run("couette.toml", *settings)
+    final = summary(squall.folder / "couette.out")["final"]
+    assert final["bulk_velocity_x"] == pytest.approx(2, rel=2e-3)
+
+
+def test_water_at_rest_under_gravity_stops(squall):
+    water = ["fluid.viscosity=1e-6", "forcing.acceleration=[0, -9.81]", "time={steady=1e-6}"]
+    assert run(squall, "0", *water, "time.steps=2000")["stop_reason"] == "steady"
+
+
 def test_a_stop_on_the_way_changes_nothing(squall):
     water = ["fluid.viscosity=1e-6", "mesh.y.range=[0, 0.1]", "time={steady=1e-5}"]
     straight = run(squall, "1e-3", *water)

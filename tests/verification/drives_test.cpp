@@ -65,6 +65,10 @@ TEST(Drives, SmoothPulsesAreResolvedOnlyWhileTheyLast) {
       {"1/cosh((t - 70)/0.01)^2", 0.02, 1e-5, 1000},
       {"1/(1 + exp(-1000*(t - 99)))", 1, 1e-6, 800},
       {"1/(1 + ((t - 50)/0.01)^2)", 0.02 * std::atan(5000), 1e-4, 800},
+      {"t > 60 ? exp(-(t - 60)/0.1) : 0", 0.1, 1e-4, 400},
+      {"(t > 50)*exp(50 - t)*sin(20*(t - 50))", 20.0 / 401, 1e-4, 1500},
+      {"sin(pi*t/10)^100", 100 * std::tgamma(50.5) / (root_pi * std::tgamma(51)), 1e-5, 3000},
+      {"(t/100)^40", 100.0 / 41, 1e-4, 400},
       {"exp(-t/1e-3)", 1e-3, 1e-4, 400},
   });
 }
@@ -94,10 +98,12 @@ TEST(Drives, AMovingPatchLeavesItsTraceInEveryCell) {
 TEST(Drives, AwkwardExpressionsDoNotStallTheRun) {
   expect_integrals({
       {"max(1 + sin(t), 1 + sin(t))", 101 - std::cos(100), 1e-6, 400},
-{"1 + (cos(t) > cos(t))", 100, 1e-9, 400},
+      {"1 + (cos(t) > cos(t))", 100, 1e-9, 400},
       {"1 + abs(max(t, 5) - t)*(t > 5)", 100, 1e-9, 300},
       {"(t - 1)^2 > 0", 100, 1e-9, 300},
       {"t*t - 2*t + 1 >= 0", 100, 1e-6, 1000},
+      {"1 + atan(tan(pi*t/50))", 100, 1e-6, 3000},
+      {"1 + (x < 2)*sin(t*y/(y + 0.01))/1e9", 100, 1e-9, 700},
       {"sqrt(t)", 2000.0 / 3, 1e-4, 300},
       {"1/(y*(1 + t))*y", std::log(101), 1e-4, 1000},
       {"1 + 0*erfc(y/sqrt(1e-3*t + 1e-9))", 100, 1e-9, 1000},
@@ -161,6 +167,7 @@ TEST(Drives, SettleWhenTheirLastTermDoes) {
   EXPECT_NEAR(settles_at("(abs(t - 777) < 1e-6)*(hypot(x, y) < 0.01)"), 777.000001, 1e-9);
   EXPECT_NEAR(settles_at("t - max(0, t - 5)"), 5, 1e-9);
   EXPECT_NEAR(settles_at("y*exp(-t)"), std::log(1e6), 1e-6);
+  EXPECT_NEAR(settles_at("t > 300 ? 1 - exp(-(t - 300)) : 0"), 300 + std::log(1e6), 1e-3);
   EXPECT_GE(settles_at("sin(t)*(x < 0.01)"), 1e6 - 1);
   EXPECT_EQ(settles_at("t > 2e6"), -never);
 }

@@ -30,6 +30,19 @@ TEST(Hydrostatics, AStratifiedFluidStaysAtRestWhicheverFacesAreOpen) {
   }
 }
 
+TEST(Hydrostatics, SoItDoesWhileHeatDiffusesThroughAnOpenTop) {
+  for (const char* diffusion : {"solver.diffusion=explicit", "solver.diffusion=implicit"}) {
+    const Box box{.axes = {{8, outflows}, {16, in_and_out, stretched}},
+                  .inflow_speed = "0",
+                  .settings = {R"(scalar.b={diffusivity=0.01, initial="y", buoyancy=[0, 1], )"
+                               "boundary={y_min={value=0}}}",
+                               diffusion}};
+    Trial trial(box);
+    EXPECT_LT(trial.to_time(20).monitor("kinetic_energy"), 1e-24);
+    EXPECT_NEAR(trial.monitor("b.mean"), 0.5, 1e-12);
+  }
+}
+
 TEST(Hydrostatics, SoItDoesBehindAWallWithTwoOpenings) {
   const Box box{.axes = {{16, out_and_in}, {24, walls, stretched}},
                 .inflow_speed = "0",

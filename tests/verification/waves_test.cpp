@@ -97,12 +97,26 @@ TEST(Waves, FrictionWithAJumpDoesNotStallTheRun) {
   EXPECT_NEAR(trial.monitor("bulk_velocity_x"), 0.5, 1e-12);
 }
 
+// u = (1 - t/2)^2 comes to rest at t = 2, where the drag's slope is infinite.
+TEST(Waves, NorDoesDragThatIsSteepAtRest) {
+  Trial trial(slow_box({"1", "0", "0"}, {"-sign(u)*sqrt(abs(u))", "0", "0"}));
+  EXPECT_NEAR(trial.to_time(1).monitor("bulk_velocity_x"), 0.25, 1e-4);
+  trial->advance(1000, 4);
+  EXPECT_EQ(trial->time(), 4);
+  EXPECT_NEAR(trial.monitor("bulk_velocity_x"), 0, 2e-3);
+}
+
+TEST(Waves, AFaintDeviationFromAStreamRelaxesAtItsExactRate) {
+  Trial trial(slow_box({"1.01e-6", "0", "0"}, {"1e-6 - u", "0", "0"}));
+  EXPECT_NEAR((trial.to_time(3).monitor("bulk_velocity_x") - 1e-6) / 1e-8, std::exp(-3), 5e-4);
+}
+
 // Advection crosses a cell in 1/8. The forcing adds to the rate that limits stability, and no more.
 TEST(Waves, AFlowThatAdvectionLimitsKeepsItsStep) {
   Trial rotating(slow_box({"1", "0", "0"}, {"0.4*v", "0.4*(1 - u)", "0"}));
   EXPECT_NEAR(rotating.to_step(20)->dt(), 0.8 * std::sqrt(3) / (8 + 0.4), 1e-6);
   Trial sponge(slow_box({"1", "0", "0"}, {"(x > 0.7)*30*(1 - u)", "0", "0"}));
-  EXPECT_NEAR(sponge.to_step(20)->dt(), 0.8 * std::sqrt(3) / (8 + 30), 1e-6);
+  EXPECT_NEAR(sponge.to_step(40)->dt(), 0.8 * std::sqrt(3) / (8 + 30), 1e-6);
 }
 
 // In metres and seconds. Explicit diffusion would take 67,000 steps of 15 s.
@@ -126,8 +140,8 @@ TEST(Waves, AnEkmanLayerTurnsImplicit) {
   };
   EXPECT_LT(trial.error(Quantity::velocity, 1, across), 0.02);
 
-  for (const char* forcing : {R"([1e-4, 0, 0])", R"~(["1e-3*sin(f*t)", 0, 0])~",
-                              R"~(["1e-3 - 1e-5*u*abs(u)", 0, 0])~"}) {
+  for (const char* forcing :
+       {R"([1e-4, 0, 0])", R"~(["1e-3*sin(f*t)", 0, 0])~", R"~(["1e-3 - 1e-5*u*abs(u)", 0, 0])~"}) {
     Trial other(case_of(layer, {fmt::format("forcing.acceleration={}", forcing), "time.end=1e6"}));
     EXPECT_GT(other.to_step(150)->dt(), 100) << forcing;
   }
