@@ -82,7 +82,7 @@ SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Vari
       return (formula(nudged) - value) / by;
     };
     slopes[d] = secant(nudge);
-    if (speed >= creep || slopes[d] == 0) continue;
+    if (speed + nudge >= creep || slopes[d] == 0) continue;
     if (const double wide = secant(creep); std::fabs(wide) < std::fabs(slopes[d])) slopes[d] = wide;
   }
   return slopes;

@@ -84,6 +84,14 @@ TEST(Waves, DragFromRestFollowsItsExactCurve) {
   }
 }
 
+TEST(Waves, SoItDoesWhenNoOutputShortensTheFirstStep) {
+  Trial trial(slow_box({"0", "0", "0"}, {"0.01 - 100*u*abs(u)", "0", "0"}, {"time.end=100"}));
+  while (trial->time() < 100) {
+    trial->advance(trial->step() + 1, 100);
+    ASSERT_NEAR(trial.monitor("bulk_velocity_x"), 0.01 * std::tanh(trial->time()), 1e-5);
+  }
+}
+
 TEST(Waves, DecayAndGrowthHaveTheirExactRates) {
   for (const double rate : {-50, 50}) {
     Trial trial(slow_box({"1e-9", "0", "0"}, {fmt::format("{}*u", rate), "0", "0"}));
