@@ -146,7 +146,8 @@ double Stepper<Real>::first_limit() const {
     has_source = has_source || std::ranges::any_of(body.scalars, is_set, &ScalarCondition::amount);
   }
   const StepRule& rule = domain_.drives.rule;
-  const Clock& clock = control_.clock;
+  Clock clock = control_.clock;
+  clock.drive_dt = never;  // which is accurate from the first step on
   const double next = rule.next_limit(clock, rule.natural_dt(clock, control_.rates));
   double limit = domain_.plan.any() ? domain_.plan.first_dt : never;
   if (domain_.drives.has_outflow) limit = std::min(limit, first_step_of_draught(flow_));

@@ -227,7 +227,7 @@ NamedCase make_case(const Recipe& recipe, Precision precision) {
                                                  : "solver.diffusion=explicit");
   if (recipe.has(driven)) add_drives(box);
   if (recipe.has(spin)) box.acceleration = {"2*v - u/2 + 1", "-2*u", "(u - w)/4"};
-  if (recipe.has(pulsed)) box.inflow_speed = "t > 5e-4 ? 1.5 : 1";
+  if (recipe.has(pulsed)) box.inflow_speed = "t > 0.005 ? 1.5 : 1";
   add_models(box, recipe);
   add_scalars(box, recipe);
   add_bodies(box, recipe);
