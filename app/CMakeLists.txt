@@ -16,12 +16,21 @@ add_custom_target(squall_version
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${version_source}
           -DVERSION=${PROJECT_VERSION} "-DGPU=${gpu_support}"
           "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/version.cmake
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/cli/version.cmake
   BYPRODUCTS ${version_source}
   COMMENT "Noting the commit"
   VERBATIM)
 
 add_library(squall_app STATIC
+  cli/command_line.cpp
+  cli/describe.cpp
+  cli/describe_bodies.cpp
+  cli/exit_code.cpp
+  cli/log.cpp
+  cluster/device_choice.cpp
+  cluster/environment.cpp
+  cluster/launch.cpp
+  cluster/signals.cpp
   commands/bench.cpp
   commands/cases.cpp
   commands/check.cpp
@@ -29,30 +38,21 @@ add_library(squall_app STATIC
   commands/run.cpp
   commands/sweep.cpp
   commands/validate.cpp
-  command_line.cpp
-  describe.cpp
-  describe_bodies.cpp
-  device_choice.cpp
-  environment.cpp
-  exit_code.cpp
-  idle_settings.cpp
-  launch.cpp
-  log.cpp
-  progress.cpp
-  run_case.cpp
-  run_plan.cpp
-  run_to_end.cpp
-  schedule.cpp
-  signals.cpp
-  source_check.cpp
+  run/idle_settings.cpp
+  run/progress.cpp
+  run/run_case.cpp
+  run/run_plan.cpp
+  run/run_to_end.cpp
+  run/schedule.cpp
+  run/source_check.cpp
+  run/time_loop.cpp
+  run/unrecorded_source.cpp
+  run/wall_budget.cpp
   sweep/dispatcher.cpp
   sweep/resources.cpp
   sweep/run_sweep.cpp
   sweep/sweep_plan.cpp
   sweep/task_share.cpp
-  time_loop.cpp
-  unrecorded_source.cpp
-  wall_budget.cpp
   ${version_source}
 )
 target_link_libraries(squall_app

@@ -1,6 +1,144 @@
-add_subdirectory(text)
-add_subdirectory(geometry)
-add_subdirectory(input)
-add_subdirectory(output)
-add_subdirectory(sweep)
-add_subdirectory(report)
+find_package(assimp REQUIRED)
+find_package(fmt REQUIRED)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# What the readers of text files share.
+add_library(squall_text STATIC
+  text/csv.cpp
+  text/duration.cpp
+  text/face_list.cpp
+  text/file_format.cpp
+  text/number_style.cpp
+  text/suggestion.cpp
+  text/table.cpp
+  text/text.cpp
+)
+target_link_libraries(squall_text PUBLIC squall_options PRIVATE fmt::fmt)
+
+# Geometry files.
+add_library(squall_geometry_files STATIC
+  geometry/pose.cpp
+  geometry/stl.cpp
+)
+target_link_libraries(squall_geometry_files
+  PUBLIC squall_solver
+  PRIVATE squall_text assimp::assimp fmt::fmt)
+
+# Case files, and the expressions and meshes in them.
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedCases.cmake)
+add_library(squall_input STATIC
+  case/builtin_cases.cpp
+  case/case_file.cpp
+  case/case_reader.cpp
+  case/definitions.cpp
+  case/fingerprint.cpp
+  case/overrides.cpp
+  case/run_settings.cpp
+  case/sections/body.cpp
+  case/sections/boundary.cpp
+  case/sections/checkpoint.cpp
+  case/sections/fluid.cpp
+  case/sections/forcing.cpp
+  case/sections/initial.cpp
+  case/sections/mesh.cpp
+  case/sections/monitor.cpp
+  case/sections/output.cpp
+  case/sections/parameters.cpp
+  case/sections/probe.cpp
+  case/sections/scalar.cpp
+  case/sections/slice.cpp
+  case/sections/solver.cpp
+  case/sections/statistics.cpp
+  case/sections/time.cpp
+  case/sections/turbulence.cpp
+  case/setting.cpp
+  case/toml_reader.cpp
+  case/toml_writer.cpp
+  expression/parser.cpp
+  expression/tokens.cpp
+)
+target_link_libraries(squall_input
+  PUBLIC squall_solver squall_text
+  PRIVATE squall_geometry_files fmt::fmt tomlplusplus::tomlplusplus)
+# Nothing here is hot, so compile it quickly.
+target_compile_options(squall_input PRIVATE $<$<CONFIG:Release>:-O1>)
+
+squall_embed_cases(${PROJECT_SOURCE_DIR}/configs ${CMAKE_CURRENT_BINARY_DIR}/embedded_cases.inc)
+target_include_directories(squall_input PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# The files of an output folder.
+add_library(squall_output STATIC
+  folder/files.cpp
+  folder/folder_lock.cpp
+  folder/records.cpp
+  folder/report_file.cpp
+  folder/run_folder.cpp
+  hdf5/cell_file.cpp
+  hdf5/field_file.cpp
+  hdf5/file.cpp
+  hdf5/handle.cpp
+  hdf5/packed_rows.cpp
+  hdf5/shared_file.cpp
+  output/buffer_pool.cpp
+  output/job_queue.cpp
+  output/monitor_file.cpp
+  output/monitor_reader.cpp
+  output/profiles.cpp
+  output/run_output.cpp
+  output/slices.cpp
+  output/snapshot_series.cpp
+  output/statistics_files.cpp
+  output/xdmf.cpp
+  restart/checkpoint.cpp
+  restart/checksum.cpp
+  restart/earlier_flow.cpp
+  restart/interpolation.cpp
+  restart/source_record.cpp
+)
+target_include_directories(squall_output SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(squall_output
+  PUBLIC squall_solver Threads::Threads
+  PRIVATE hdf5::hdf5 hdf5::hdf5_hl fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+if(HDF5_IS_PARALLEL)  # it serves as well as the serial one, but its header includes MPI's
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  target_link_libraries(squall_output PRIVATE MPI::MPI_CXX)
+endif()
+
+# The cases of a sweep, and its folder.
+add_library(squall_sweep STATIC
+  sweep/case_table.cpp
+  sweep/sweep_folder.cpp
+  sweep/variant.cpp
+  sweep/vary.cpp
+)
+target_link_libraries(squall_sweep
+  PUBLIC squall_input squall_output
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_options(squall_sweep PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# report.html: charts, pictures and tables from an output folder.
+add_library(squall_report STATIC
+  report/axis.cpp
+  report/chart.cpp
+  report/curves.cpp
+  report/field_figures.cpp
+  report/frame.cpp
+  report/html.cpp
+  report/image.cpp
+  report/mesh_section.cpp
+  report/picture.cpp
+  report/plane.cpp
+  report/report.cpp
+  report/run_page.cpp
+  report/statistics_figures.cpp
+  report/sweep_page.cpp
+)
+target_link_libraries(squall_report PUBLIC squall_sweep PRIVATE fmt::fmt PNG::PNG)
+target_compile_options(squall_report PRIVATE $<$<CONFIG:Release>:-O1>)

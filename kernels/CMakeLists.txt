@@ -5,18 +5,18 @@ pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
 add_library(squall_kernels STATIC
-  backend.cpp
+  core/backend.cpp
   cpu/backend.cpp
   cpu/cosine.cpp
   cpu/device.cpp
   cpu/diffusion.cpp
-  cpu/eddies.cpp
+  cpu/eddy_viscosity.cpp
   cpu/fourier.cpp
   cpu/linear_algebra.cpp
   cpu/scalar.cpp
   cpu/stage.cpp
   cpu/statistics.cpp
-  cpu/survey.cpp
+  cpu/reduction.cpp
   cpu/transforms.cpp
 )
 target_link_libraries(squall_kernels
@@ -35,20 +35,20 @@ endif()
 if(SQUALL_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(squall_kernels PRIVATE
-    gpu/any_planes.cu
+    gpu/fft/any_planes.cu
     gpu/backend.cu
     gpu/device.cpp
-    gpu/eddies.cu
-    gpu/fixed_planes.cu
-    gpu/flow_survey.cu
-    gpu/lines.cu
-    gpu/scalar.cu
-    gpu/stage.cu
+    gpu/stage/eddy_viscosity.cu
+    gpu/fft/fixed_planes.cu
+    gpu/stage/flow_reduction.cu
+    gpu/tridiagonal/solve.cu
+    gpu/stage/scalar.cu
+    gpu/stage/stage.cu
     gpu/statistics.cu
-    gpu/survey.cu
-    gpu/transforms.cpp
+    gpu/reduction.cu
+    gpu/fft/transforms.cpp
   )
-  set_source_files_properties(backend.cpp PROPERTIES COMPILE_DEFINITIONS SQUALL_CUDA)
+  set_source_files_properties(core/backend.cpp PROPERTIES COMPILE_DEFINITIONS SQUALL_CUDA)
   # The static runtime looks for the driver only when asked, so the program starts without one.
   target_link_libraries(squall_kernels PRIVATE CUDA::cudart_static CUDA::cufft CUDA::cublas)
 endif()

@@ -2,73 +2,73 @@ find_package(Boost CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 
 add_library(squall_solver STATIC
-  arrays.cpp
-  axes.cpp
-  bodies.cpp
-  case.cpp
-  courier.cpp
-  diffusion_plan.cpp
-  domain.cpp
-  drive_schedule.cpp
-  drives.cpp
-  eddies.cpp
-  expression.cpp
-  failure.cpp
-  geometry/blockage.cpp
-  geometry/body_lines.cpp
-  geometry/body_survey.cpp
+  boundary/hydrostatics.cpp
+  boundary/outlet_numbers.cpp
+  boundary/outlets.cpp
+  case/axes.cpp
+  case/case.cpp
+  case/device_case.cpp
+  case/expression.cpp
+  case/linear_form.cpp
+  case/mesh_spacing.cpp
+  case/metrics.cpp
+  case/sampling.cpp
+  case/time_dependence.cpp
+  case/value_range.cpp
+  diagnostics/diagnostics.cpp
+  diagnostics/least_squares.cpp
+  diagnostics/monitor.cpp
+  diagnostics/monitor_columns.cpp
+  diagnostics/output_fields.cpp
+  diagnostics/probe_weights.cpp
+  diagnostics/probes.cpp
+  diagnostics/readings.cpp
   geometry/box_index.cpp
   geometry/centroid.cpp
   geometry/distance_shape.cpp
-  geometry/face_state.cpp
-  geometry/fluid_regions.cpp
-  geometry/gridding.cpp
-  geometry/least_squares.cpp
-  geometry/mending.cpp
-  geometry/misplacement.cpp
-  geometry/piercing.cpp
-  geometry/pivot.cpp
-  geometry/probe_weights.cpp
+  geometry/ray_intersection.cpp
+  geometry/repair.cpp
   geometry/scene.cpp
   geometry/simple_shapes.cpp
-  geometry/stations.cpp
   geometry/surface.cpp
   geometry/surface_shape.cpp
-  hydrostatics.cpp
-  implicit_diffusion.cpp
-  linear_form.cpp
+  immersed/blockage.cpp
+  immersed/bodies.cpp
+  immersed/body_lines.cpp
+  immersed/body_summary.cpp
+  immersed/face_state.cpp
+  immersed/fluid_regions.cpp
+  immersed/misplacement.cpp
+  immersed/pivot.cpp
+  immersed/stations.cpp
+  immersed/voxelisation.cpp
   memory.cpp
-  mesh_spacing.cpp
-  metrics.cpp
-  modes.cpp
-  monitor.cpp
-  monitor_columns.cpp
-  observer.cpp
-  outlet_numbers.cpp
-  outlets.cpp
-  placement.cpp
-  plane_transforms.cpp
-  pressure_solver.cpp
-  probes.cpp
-  ranks.cpp
-  readings.cpp
-  rings.cpp
-  sampling.cpp
-  scalars.cpp
+  parallel/communicator.cpp
+  parallel/placement.cpp
+  parallel/ranks.cpp
+  parallel/traffic.cpp
+  physics/diffusion_plan.cpp
+  physics/eddy_viscosity.cpp
+  physics/implicit_diffusion.cpp
+  physics/scalars.cpp
+  pressure/modes.cpp
+  pressure/partitioned_tridiagonal.cpp
+  pressure/plane_transforms.cpp
+  pressure/pressure_solver.cpp
   simulation.cpp
+  state.cpp
   statistics/averager.cpp
+  statistics/axis_sum.cpp
   statistics/column_means.cpp
   statistics/extent.cpp
   statistics/line_transform.cpp
   statistics/moments.cpp
-  statistics/reduction.cpp
   statistics/spectra.cpp
   statistics/tables.cpp
-  steadiness.cpp
-  stepper.cpp
-  time_dependence.cpp
-  traffic.cpp
-  value_range.cpp
+  time/failure.cpp
+  time/prescribed_values.cpp
+  time/steadiness.cpp
+  time/stepper.cpp
 )
 target_link_libraries(squall_solver PUBLIC squall_kernels fmt::fmt)
 target_link_libraries(squall_solver PRIVATE Boost::headers)
@@ -77,7 +77,7 @@ set_source_files_properties(geometry/box_index.cpp PROPERTIES
   COMPILE_DEFINITIONS BOOST_ALLOW_DEPRECATED_HEADERS)
 
 # The only code that calls MPI.
-add_library(squall_mpi STATIC mpi_ranks.cpp)
+add_library(squall_mpi STATIC parallel/mpi_ranks.cpp)
 target_link_libraries(squall_mpi PUBLIC squall_solver)
 if(SQUALL_MPI)
   find_package(MPI REQUIRED COMPONENTS CXX)

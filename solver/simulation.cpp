@@ -9,13 +9,13 @@
 #include <optional>
 #include <utility>
 
-#include "solver/arrays.hpp"
+#include "solver/diagnostics/monitor.hpp"
+#include "solver/diagnostics/output_fields.hpp"
 #include "solver/errors.hpp"
-#include "solver/failure.hpp"
-#include "solver/monitor.hpp"
-#include "solver/placement.hpp"
+#include "solver/parallel/placement.hpp"
 #include "solver/statistics/averager.hpp"
-#include "solver/stepper.hpp"
+#include "solver/time/failure.hpp"
+#include "solver/time/stepper.hpp"
 
 namespace squall {
 namespace {
@@ -29,29 +29,29 @@ double number_or(const StateNumbers& numbers, const std::string& name, double ot
 }
 
 template <class Real>
-class Flow final : public Simulation {
+class Solver final : public Simulation {
  public:
-  Flow(Case flow, Device& device, Ranks& ranks)
-      : case_(std::move(flow)),
-        domain_(case_, device, ranks),
-        eddies_(case_, domain_),
-        scalars_(case_, domain_, eddies_.viscosity()),
-        stepper_(case_, domain_, eddies_, scalars_),
-        observer_(case_, domain_, eddies_, scalars_),
-        monitor_(case_, domain_, scalars_, observer_),
-        arrays_(case_, domain_, scalars_, observer_) {
-    if (case_.statistics) averager_.emplace(case_, domain_, scalars_, observer_, *this);
+  Solver(Case setup, Device& device, Ranks& ranks)
+      : setup_(std::move(setup)),
+        state_(setup_, device, ranks),
+        eddy_viscosity_(setup_, state_),
+        scalars_(setup_, state_, eddy_viscosity_.viscosity()),
+        stepper_(setup_, state_, eddy_viscosity_, scalars_),
+        diagnostics_(setup_, state_, eddy_viscosity_, scalars_),
+        monitor_(setup_, state_, scalars_, diagnostics_),
+        arrays_(setup_, state_, scalars_, diagnostics_) {
+    if (setup_.statistics) averager_.emplace(setup_, state_, scalars_, diagnostics_, *this);
   }
 
   void start() override {
-    const Initial& initial = case_.initial;
-    const Grid<Real>& grid = domain_.grid;
+    const Initial& initial = setup_.initial;
+    const Grid<Real>& grid = state_.grid;
     for (int c = 0; c < 3; ++c) {
       if (!grid.spans(c)) continue;
-      domain_.backend->for_each(
+      state_.backend->for_each(
           grid.layout.interior().with(c, 0, grid.cells(c) + (grid.axis[c].open[1] ? 1 : 0)),
-          SetInitialField<Real>{grid, domain_.drives.initial[c], initial.noise, initial.seed,
-                                domain_.axes.user, c, domain_.velocity[0][c]});
+          SetInitialField<Real>{grid, state_.given.initial[c], initial.noise, initial.seed,
+                                state_.axes.user, c, state_.velocity[0][c]});
     }
     for (int n = 0; n < scalars_.count(); ++n) scalars_.set_initial(n);
     start_at(initial.time.value_or(0));
@@ -61,7 +61,7 @@ class Flow final : public Simulation {
                   std::span<const std::string> held) override {
     std::vector<ArrayInfo> loaded = arrays(Quantity::face_velocity);
     for (int n = 0; n < scalars_.count(); ++n) {
-      if (std::ranges::count(held, case_.scalars[n].name) > 0) {
+      if (std::ranges::count(held, setup_.scalars[n].name) > 0) {
         loaded.push_back(named_arrays()[n]);
       } else {
         scalars_.set_initial(n);
@@ -77,7 +77,7 @@ class Flow final : public Simulation {
     std::vector<ArrayInfo> state = arrays_.of_state();
     bool buoyancy_has_shifted = false;
     for (int n = 0; n < scalars_.count(); ++n) {
-      const Scalar& scalar = case_.scalars[n];
+      const Scalar& scalar = setup_.scalars[n];
       const bool is_shifted = number_or(numbers, offset_name(scalar.name), 0) != scalars_.offset(n);
       const bool has_deviation = !is_shifted && scalars_.offset(n) != 0;
       const std::string unused = has_deviation ? scalar.name : deviation_name(scalar.name);
@@ -92,14 +92,14 @@ class Flow final : public Simulation {
     control.clock.limit = numbers.at("dt_limit");
     control.clock.usual_dt = number_or(numbers, "usual_dt", control.clock.dt);
     control.clock.earliest = number_or(numbers, "last_switch", control.clock.time);
-    control.rates.flow[0] = Peak::of(magnitude_bits(numbers.at("stability_rate")), 0);
+    control.rates.flow[0] = ArgMax::of(magnitude_bits(numbers.at("stability_rate")), 0);
     if (scalars_.count() > 0) {
-      control.rates.scalar[0] = Peak::of(magnitude_bits(numbers.at("buoyancy_rate")), 0);
-      control.rates.stratification = Peak::of(
+      control.rates.scalar[0] = ArgMax::of(magnitude_bits(numbers.at("buoyancy_rate")), 0);
+      control.rates.stratification = ArgMax::of(
           magnitude_bits(number_or(numbers, "stratification", numbers.at("buoyancy_rate") / 4)), 0);
     }
-    for (int axis = 0; axis < case_.mesh.dimensions; ++axis) {
-      control.bulk_correction[domain_.axes.internal[axis]] = numbers.at(bulk_correction_name(axis));
+    for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
+      control.bulk_correction[state_.axes.internal[axis]] = numbers.at(bulk_correction_name(axis));
     }
     stepper_.resume(control, number_or(numbers, "drive_window", control.clock.time));
     forget();
@@ -116,13 +116,13 @@ class Flow final : public Simulation {
                          {"last_switch", clock().earliest},
                          {"drive_window", stepper_.window_from()},
                          {"stability_rate", control.rates.of_flow().value()}};
-    for (int axis = 0; axis < case_.mesh.dimensions; ++axis) {
-      numbers[bulk_correction_name(axis)] = control.bulk_correction[domain_.axes.internal[axis]];
+    for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
+      numbers[bulk_correction_name(axis)] = control.bulk_correction[state_.axes.internal[axis]];
     }
     for (int n = 0; n < scalars_.count(); ++n) {
-      numbers["buoyancy_rate"] = Rates::highest(control.rates.scalar).value();
+      numbers["buoyancy_rate"] = StepRates::highest(control.rates.scalar).value();
       numbers["stratification"] = control.rates.stratification.value();
-      numbers[offset_name(case_.scalars[n].name)] = scalars_.offset(n);
+      numbers[offset_name(setup_.scalars[n].name)] = scalars_.offset(n);
     }
     if (averager_) averager_->save(numbers);
     return numbers;
@@ -136,7 +136,7 @@ class Flow final : public Simulation {
     }
     const bool needs_sample = stepper_.advance(last_step, until, last_sample);
     forget();
-    throw_if_diverged(case_, domain_.grid.label_shift, stepper_.control().failure, clock());
+    throw_if_diverged(setup_, state_.grid.label_shift, stepper_.control().failure, clock());
     return needs_sample;
   }
 
@@ -153,18 +153,17 @@ class Flow final : public Simulation {
   // the stiffest cell if implicit steps are longer than that allows. The pressure solve adds its
   // own.
   std::vector<FieldChange> changes() override {
-    const double dt =
-        std::min(clock().usual_dt, domain_.plan.any() ? domain_.plan.first_dt : never);
+    const double dt = std::min(clock().usual_dt, state_.plan.any() ? state_.plan.first_dt : never);
     const double noise = 16 * std::numeric_limits<Real>::epsilon();
-    const double speed = std::sqrt(2 * observer_.flow().energy / domain_.bodies.fluid_volume());
-    const PressureTally flow = observer_.acceleration();
+    const double speed = std::sqrt(2 * diagnostics_.flow().energy / state_.bodies.fluid_volume());
+    const PressureSums flow = diagnostics_.acceleration();
     std::vector<FieldChange> all{
         {flow.max_change, speed, noise * (speed / dt + 64 * flow.max_tendency)}};
     for (int n = 0; n < scalars_.count(); ++n) {
-      const ScalarTally values =
-          observer_.survey(ScalarSurvey<Real>{domain_.grid, scalars_.mask(n), scalars_.field(n)});
-      all.push_back({observer_.scalar_rates(n).max_change, values.highest + values.lowest_negated,
-                     noise * values.worst.value() / dt});
+      const ScalarSums values = diagnostics_.reduce(
+          ScalarReduction<Real>{state_.grid, scalars_.mask(n), scalars_.field(n)});
+      all.push_back({diagnostics_.scalar_rates(n).max_change,
+                     values.highest + values.lowest_negated, noise * values.worst.value() / dt});
     }
     return all;
   }
@@ -186,48 +185,48 @@ class Flow final : public Simulation {
 
   [[nodiscard]] Statistics* statistics() override { return averager_ ? &*averager_ : nullptr; }
 
-  [[nodiscard]] std::size_t bytes_allocated() const override { return domain_.storage.bytes(); }
+  [[nodiscard]] std::size_t bytes_allocated() const override { return state_.storage.bytes(); }
 
  private:
   [[nodiscard]] const Clock& clock() const { return stepper_.control().clock; }
 
   void forget() {
-    observer_.forget(clock());
+    diagnostics_.forget(clock());
     row_.clear();
   }
 
   void start_at(double time) {
     stepper_.start(time);
     forget();
-    throw_if_bad_start(case_, domain_.grid.label_shift, stepper_.control().failure);
+    throw_if_bad_start(setup_, state_.grid.label_shift, stepper_.control().failure);
     if (stepper_.carries_pressure()) find_first_pressure();
   }
 
   // The first guess ignores the bodies, which is exact for a fluid at rest. Each round then brings
   // the pressure within them nearer to what keeps the fluid out.
   void find_first_pressure() {
-    const int rounds = domain_.bodies.any() ? 16 : 1;
+    const int rounds = state_.bodies.any() ? 16 : 1;
     for (int round = 0; round < rounds; ++round) {
-      const auto [pressure, bulk_acceleration] = observer_.pressure_to_carry(round > 0);
+      const auto [pressure, bulk_acceleration] = diagnostics_.pressure_to_carry(round > 0);
       stepper_.carry(pressure, bulk_acceleration);
       forget();
     }
   }
 
-  Case case_;
-  Domain<Real> domain_;
-  Eddies<Real> eddies_;
+  Case setup_;
+  State<Real> state_;
+  EddyViscosity<Real> eddy_viscosity_;
   Scalars<Real> scalars_;
   Stepper<Real> stepper_;
-  Observer<Real> observer_;
+  Diagnostics<Real> diagnostics_;
   Monitor<Real> monitor_;
-  Arrays<Real> arrays_;
+  OutputFields<Real> arrays_;
   std::optional<Averager<Real>> averager_;
   std::vector<double> row_;  // of the present state, or empty
 };
 
-void refuse_unless_it_fits(const Case& flow, const Device& device, Ranks& ranks) {
-  const std::size_t needed = memory_needed(flow, ranks.size());
+void refuse_unless_it_fits(const Case& setup, const Device& device, Ranks& ranks) {
+  const std::size_t needed = memory_needed(setup, ranks.size());
   const std::size_t sharers = device.is_gpu() ? 1 : find_placement(ranks).ranks_on_node;
   const std::size_t free = std::ranges::min(ranks.gather(device.free_memory() / sharers));
   if (needed <= free) return;
@@ -236,7 +235,7 @@ void refuse_unless_it_fits(const Case& flow, const Device& device, Ranks& ranks)
       "ranks{}",
       static_cast<double>(needed) / 1e9, ranks.size() > 1 ? " on each rank" : "", device.name(),
       static_cast<double>(free) / 1e9,
-      flow.precision == Precision::float64 ? " or solver.precision = \"single\"" : ""));
+      setup.precision == Precision::float64 ? " or solver.precision = \"single\"" : ""));
 }
 
 }  // namespace
@@ -247,12 +246,12 @@ double fastest(std::span<const FieldChange> changes) {
   return rate;
 }
 
-std::unique_ptr<Simulation> make_simulation(const Case& flow, Device& device, Ranks& ranks) {
-  refuse_unless_it_fits(flow, device, ranks);
-  if (flow.precision == Precision::float32) {
-    return std::make_unique<Flow<float>>(flow, device, ranks);
+std::unique_ptr<Simulation> make_simulation(const Case& setup, Device& device, Ranks& ranks) {
+  refuse_unless_it_fits(setup, device, ranks);
+  if (setup.precision == Precision::float32) {
+    return std::make_unique<Solver<float>>(setup, device, ranks);
   }
-  return std::make_unique<Flow<double>>(flow, device, ranks);
+  return std::make_unique<Solver<double>>(setup, device, ranks);
 }
 
 }  // namespace squall

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "kernels/device.hpp"
-#include "solver/case.hpp"
-#include "solver/ranks.hpp"
+#include "kernels/core/device.hpp"
+#include "solver/case/case.hpp"
+#include "solver/parallel/ranks.hpp"
 
 namespace squall {
 
@@ -128,17 +128,17 @@ class Simulation {
 
 // The device and the ranks must outlive the simulation. Throws InputError, before allocating, if
 // the case does not fit in the device's memory or has too few planes for the ranks.
-std::unique_ptr<Simulation> make_simulation(const Case& flow, Device& device,
+std::unique_ptr<Simulation> make_simulation(const Case& setup, Device& device,
                                             Ranks& ranks = alone());
 
 // What a case will take, found quickly at any size and with no device: bytes on each rank.
-std::size_t memory_needed(const Case& flow, int ranks = 1);
+std::size_t memory_needed(const Case& setup, int ranks = 1);
 // The step at the start, from a sample of the initial, wall and forcing values; infinite if nothing
 // limits it. Throws InputError if a sampled value is not finite.
 struct StepEstimate {
   double stable;
   double accurate;  // and stable too
 };
-StepEstimate estimate_step(const Case& flow);
+StepEstimate estimate_step(const Case& setup);
 
 }  // namespace squall

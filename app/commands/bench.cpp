@@ -6,15 +6,15 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "app/common_options.hpp"
-#include "app/describe.hpp"
-#include "app/device_choice.hpp"
-#include "app/launch.hpp"
-#include "app/run_case.hpp"
-#include "app/stopwatch.hpp"
-#include "app/time_loop.hpp"
-#include "io/input/case_file.hpp"
-#include "solver/placement.hpp"
+#include "app/cli/common_options.hpp"
+#include "app/cli/describe.hpp"
+#include "app/cluster/device_choice.hpp"
+#include "app/cluster/launch.hpp"
+#include "app/run/run_case.hpp"
+#include "app/run/stopwatch.hpp"
+#include "app/run/time_loop.hpp"
+#include "io/case/case_file.hpp"
+#include "solver/parallel/placement.hpp"
 
 namespace squall {
 
@@ -68,27 +68,27 @@ struct Cost {
   double bytes_per_cell = 0;
 };
 
-Cost measure_cost(Case flow, Device& device, Log& log, Ranks& ranks) {
+Cost measure_cost(Case setup, Device& device, Log& log, Ranks& ranks) {
   // The run never ends, but it still pays for its checks of steadiness.
-  flow.time.end.reset();
-  flow.time.steps.reset();
-  if (flow.time.steady) flow.time.steady = -1;
+  setup.time.end.reset();
+  setup.time.steps.reset();
+  if (setup.time.steady) setup.time.steady = -1;
   // It pays for its statistics too, from the first step on.
-  if (flow.statistics) flow.statistics->start = flow.initial.time.value_or(0);
+  if (setup.statistics) setup.statistics->start = setup.initial.time.value_or(0);
 
-  const auto simulation = begin_simulation(flow, nullptr, device, log, ranks);
-  TimeLoop loop(flow, *simulation, {}, ranks);
+  const auto simulation = begin_simulation(setup, nullptr, device, log, ranks);
+  TimeLoop loop(setup, *simulation, {}, ranks);
   // From row to row of the monitor and sample to sample, so that those count for their true share.
   constexpr std::int64_t longest = 100;
-  const std::int64_t period =
-      std::min(longest, std::lcm(std::min(longest, flow.output.monitor_every),
-                                 std::min(longest, flow.statistics ? flow.statistics->every : 1)));
+  const std::int64_t period = std::min(
+      longest, std::lcm(std::min(longest, setup.output.monitor_every),
+                        std::min(longest, setup.statistics ? setup.statistics->every : 1)));
   const double steps_per_second = amount_per_second(1.2, ranks, [&] {
     const std::int64_t first = simulation->step();
     while (simulation->step() < first + period) loop.advance();
     return static_cast<double>(simulation->step() - first);
   });
-  const auto cells = static_cast<double>(flow.mesh.cell_count());
+  const auto cells = static_cast<double>(setup.mesh.cell_count());
   return {1e9 / steps_per_second / cells,
           static_cast<double>(ranks.sum(simulation->bytes_allocated())) / cells};
 }
@@ -133,23 +133,23 @@ class BenchCommand : public Command {
     }
     auto results = nlohmann::ordered_json::array();
     for (const LoadedCase& loaded : cases) {
-      const Case& flow = loaded.flow;
-      const Cost cost = measure_cost(flow, *device, log, ranks);
-      const char* precision = describe_precision(flow.precision);
+      const Case& setup = loaded.setup;
+      const Cost cost = measure_cost(setup, *device, log, ranks);
+      const char* precision = describe_precision(setup.precision);
       const double words =
-          cost.ns_per_cell_step * copy_gb_per_s / static_cast<double>(size_of(flow.precision));
+          cost.ns_per_cell_step * copy_gb_per_s / static_cast<double>(size_of(setup.precision));
       results.push_back({{"case", loaded.name},
                          {"device", device->name()},
                          {"ranks", ranks.size()},
                          {"precision", precision},
-                         {"cells", flow.mesh.cell_count()},
+                         {"cells", setup.mesh.cell_count()},
                          {"ns_per_cell_step", cost.ns_per_cell_step},
                          {"copy_gb_per_s", copy_gb_per_s},
                          {"words_per_cell_step", words},
                          {"bytes_per_cell", cost.bytes_per_cell}});
       if (!prints_table) continue;
       fmt::print("{:<16} {:>9} {:>12} {:>14.4g} {:>17.1f} {:>11.1f}\n", loaded.name, precision,
-                 flow.mesh.cell_count(), cost.ns_per_cell_step, words, cost.bytes_per_cell);
+                 setup.mesh.cell_count(), cost.ns_per_cell_step, words, cost.bytes_per_cell);
     }
     if (ranks.leads() && json_) {
       fmt::print("{}\n", results.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));

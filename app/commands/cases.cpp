@@ -1,9 +1,9 @@
 // squall cases: lists the built-in cases, or prints one.
 #include <fmt/core.h>
 
-#include "app/command.hpp"
-#include "io/input/builtin_cases.hpp"
-#include "io/input/case_file.hpp"
+#include "app/cli/command.hpp"
+#include "io/case/builtin_cases.hpp"
+#include "io/case/case_file.hpp"
 
 namespace squall {
 
@@ -24,7 +24,7 @@ class CasesCommand : public Command {
     }
     for (const BuiltinCase& entry : builtin_cases()) {
       fmt::print("{:<16} {}\n", entry.name,
-                 parse_case(entry.text, std::string(entry.name)).flow.title);
+                 parse_case(entry.text, std::string(entry.name)).setup.title);
     }
     return ExitCode::finished;
   }

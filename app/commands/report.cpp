@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "app/command.hpp"
+#include "app/cli/command.hpp"
 
 namespace squall {
 

@@ -1,13 +1,13 @@
 // squall run: computes a case, or continues it.
 #include <fmt/core.h>
 
-#include "app/device_choice.hpp"
-#include "app/launch.hpp"
-#include "app/run_case.hpp"
-#include "app/run_options.hpp"
-#include "app/signals.hpp"
-#include "app/source_check.hpp"
-#include "app/version.hpp"
+#include "app/cli/run_options.hpp"
+#include "app/cli/version.hpp"
+#include "app/cluster/device_choice.hpp"
+#include "app/cluster/launch.hpp"
+#include "app/cluster/signals.hpp"
+#include "app/run/run_case.hpp"
+#include "app/run/source_check.hpp"
 
 namespace squall {
 

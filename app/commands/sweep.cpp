@@ -4,9 +4,9 @@
 #include <fstream>
 #include <iostream>
 
-#include "app/environment.hpp"
-#include "app/run_options.hpp"
-#include "app/source_check.hpp"
+#include "app/cli/run_options.hpp"
+#include "app/cluster/environment.hpp"
+#include "app/run/source_check.hpp"
 #include "app/sweep/run_sweep.hpp"
 #include "io/sweep/case_table.hpp"
 #include "io/sweep/vary.hpp"

@@ -5,14 +5,14 @@
 #include <functional>
 #include <stdexcept>
 
-#include "app/common_options.hpp"
-#include "app/describe.hpp"
-#include "app/device_choice.hpp"
+#include "app/cli/common_options.hpp"
+#include "app/cli/describe.hpp"
+#include "app/cluster/device_choice.hpp"
 #include "app/validation/comparison.hpp"
 #include "app/validation/exact_flow.hpp"
 #include "app/validation/exact_statistics.hpp"
 #include "app/validation/statistics_comparison.hpp"
-#include "io/input/case_file.hpp"
+#include "io/case/case_file.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -50,8 +50,8 @@ class Checklist {
 };
 
 void check_exact_solutions(Checklist& list, Device& device) {
-  using enum Ends;
-  using enum Spacing;
+  using enum Boundaries;
+  using enum Stretching;
   fmt::print("Exact solutions on {}: the order in space must reach {} (* is a stretched axis)\n",
              device.name(), least_order);
   for (const ExactFlow& exact : {
@@ -81,12 +81,12 @@ void check_exact_solutions(Checklist& list, Device& device) {
 void check_against_cpu(Checklist& list, const std::vector<NamedCase>& cases, std::int64_t steps,
                        Device& gpu, Device& cpu,
                        decltype(&compare_devices) compare_on = compare_devices) {
-  const Precision precision = cases.front().flow.precision;
+  const Precision precision = cases.front().setup.precision;
   fmt::print("{} against the CPU after {} steps in {} precision: relative differences up to {:g}\n",
              gpu.name(), steps, describe_precision(precision), tolerance(precision));
   for (const NamedCase& named : cases) {
     list.check(named.name, [&] {
-      const Comparison comparison = compare_on(named.flow, steps, gpu, cpu);
+      const Comparison comparison = compare_on(named.setup, steps, gpu, cpu);
       std::string figures;
       for (const auto& [name, relative] : comparison.differences) {
         figures += fmt::format("{}{} {:.1e}", figures.empty() ? "" : "  ", name, relative);
@@ -138,11 +138,11 @@ class ValidateCommand : public Command {
 
   void check_case(Checklist& list) const {
     const LoadedCase loaded = load_case(case_, overrides_);
-    if (!loaded.flow.initial.from.empty()) {
+    if (!loaded.setup.initial.from.empty()) {
       throw InputError("initial.from: validate starts from initial.velocity, so leave this out");
     }
     const auto gpu = open_device("gpu").device;
-    check_against_cpu(list, {{loaded.name, loaded.flow}}, steps_, *gpu, *open_cpu());
+    check_against_cpu(list, {{loaded.name, loaded.setup}}, steps_, *gpu, *open_cpu());
   }
 
   std::string case_;

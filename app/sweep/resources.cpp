@@ -9,7 +9,7 @@
 #include <string>
 #include <system_error>
 
-#include "io/output/field_file.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "solver/simulation.hpp"
 
 namespace squall {
@@ -43,11 +43,11 @@ Resources& Resources::operator-=(const Resources& less) {
   return *this;
 }
 
-Resources demand_of(const Case& flow, const Device& device) {
+Resources demand_of(const Case& setup, const Device& device) {
   // Beside the fields: the transforms' work space, the graph, and allocations rounded up.
-  const std::size_t fields = memory_needed(flow);
+  const std::size_t fields = memory_needed(setup);
   const std::size_t solver = fields + fields / 8 + (device.is_gpu() ? 64 : 4) * mebibyte;
-  const std::size_t output = 2 * std::max(snapshot_bytes(flow), checkpoint_bytes(flow));
+  const std::size_t output = 2 * std::max(snapshot_bytes(setup), checkpoint_bytes(setup));
   return {solver, output + (device.is_gpu() ? 16 * mebibyte : solver)};
 }
 

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "kernels/device.hpp"
-#include "solver/case.hpp"
+#include "kernels/core/device.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
 
@@ -22,7 +22,7 @@ struct Resources {
 };
 
 // With one thread.
-Resources demand_of(const Case& flow, const Device& device);
+Resources demand_of(const Case& setup, const Device& device);
 
 class Capacity {
  public:

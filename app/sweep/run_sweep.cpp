@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <mutex>
 
-#include "app/device_choice.hpp"
-#include "app/run_case.hpp"
-#include "app/signals.hpp"
+#include "app/cli/version.hpp"
+#include "app/cluster/device_choice.hpp"
+#include "app/cluster/signals.hpp"
+#include "app/run/run_case.hpp"
 #include "app/sweep/dispatcher.hpp"
-#include "app/version.hpp"
-#include "io/output/files.hpp"
-#include "io/output/folder_lock.hpp"
-#include "io/output/report_file.hpp"
-#include "io/output/run_folder.hpp"
+#include "io/folder/files.hpp"
+#include "io/folder/folder_lock.hpp"
+#include "io/folder/report_file.hpp"
+#include "io/folder/run_folder.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -46,7 +46,7 @@ void record_failure_to_start(const RunRequest& run, const std::string& error) {
   lock.claim();
   folder.adopt(run.loaded);
   Summary summary;
-  summary.title = run.loaded.flow.title;
+  summary.title = run.loaded.setup.title;
   summary.status = Status::failed;
   summary.error = error;
   summary.version = version();
@@ -59,11 +59,11 @@ struct Worker {
   std::unique_ptr<Device> device;
 };
 
-Summary run_on_record(const RunRequest& run, bool has_company, Worker& worker) {
+Summary run_on_record(const RunRequest& run, bool shares_device, Worker& worker) {
   try {
     Log log(Log::Console::warnings);
     if (!worker.device) worker.device = open_device(worker.choice).device;
-    worker.device->expect_company(has_company);
+    worker.device->set_shares_device(shares_device);
     log.info(fmt::format("squall {} on {}, in a sweep", version(), worker.device->name()));
     return run_case(run, *worker.device, log);
   } catch (const std::exception& error) {
@@ -74,7 +74,7 @@ Summary run_on_record(const RunRequest& run, bool has_company, Worker& worker) {
 
 Outcome attempt(const SweepRequest& request, const Job& job, Worker& worker) {
   try {
-    const Summary end = run_on_record(request.run_of(*job.variant), job.has_company, worker);
+    const Summary end = run_on_record(request.run_of(*job.variant), job.shares_device, worker);
     return {end.status == Status::stopped ? ExitCode::stopped_early : ExitCode::finished,
             fmt::format("{} ({}) at step {}, t = {:.6g}", name_of(end.status), end.stop_reason,
                         end.steps, end.time)};
@@ -88,9 +88,9 @@ Outcome attempt(const SweepRequest& request, const Job& job, Worker& worker) {
 }
 
 // Tells the user how the cases end, and keeps the table fresh. Any thread may add().
-class Tally {
+class Accumulator {
  public:
-  Tally(const SweepFolder& folder, const SweepPlan& plan, Log& log)
+  Accumulator(const SweepFolder& folder, const SweepPlan& plan, Log& log)
       : folder_(folder),
         plan_(plan),
         log_(log),
@@ -168,7 +168,7 @@ ExitCode run_sweep(const SweepRequest& request, const std::string& device, int w
   std::filesystem::create_directories(request.folder.root());
   request.folder.write_list(plan.listed);
   log.open_file(request.folder.log());
-  Tally tally(request.folder, plan, log);
+  Accumulator tally(request.folder, plan, log);
 
   std::vector<Worker> team(std::max(workers, 1));
   for (Worker& worker : team) worker.choice = chosen.device->is_gpu() ? device : "cpu";

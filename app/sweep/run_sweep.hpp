@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "app/exit_code.hpp"
-#include "app/log.hpp"
+#include "app/cli/exit_code.hpp"
+#include "app/cli/log.hpp"
 #include "app/sweep/sweep_request.hpp"
 
 namespace squall {

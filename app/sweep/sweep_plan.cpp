@@ -8,11 +8,11 @@
 #include <iterator>
 #include <set>
 
-#include "app/describe.hpp"
-#include "app/idle_settings.hpp"
-#include "app/run_plan.hpp"
-#include "app/source_check.hpp"
-#include "io/output/earlier_flow.hpp"
+#include "app/cli/describe.hpp"
+#include "app/run/idle_settings.hpp"
+#include "app/run/run_plan.hpp"
+#include "app/run/source_check.hpp"
+#include "io/restart/earlier_flow.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -37,14 +37,14 @@ void refuse_foreign_files(const SweepFolder& folder) {
 }
 
 // What a run would find only as it starts.
-void check_start(const Case& flow, const Device& device) {
-  if (const std::size_t bytes = memory_needed(flow); bytes > device.free_memory()) {
+void check_start(const Case& setup, const Device& device) {
+  if (const std::size_t bytes = memory_needed(setup); bytes > device.free_memory()) {
     throw InputError(fmt::format("it needs {} of memory, but {} has {} free",
                                  describe_bytes(static_cast<double>(bytes)), device.name(),
                                  describe_bytes(static_cast<double>(device.free_memory()))));
   }
-  if (flow.initial.from.empty()) return;
-  const EarlierFlow source(flow, [](const std::string& /*left to the run*/) {});
+  if (setup.initial.from.empty()) return;
+  const EarlierFlow source(setup, [](const std::string& /*left to the run*/) {});
 }
 
 bool would_diverge_again(const RunRequest& run, const RunFolder& folder) {
@@ -68,8 +68,8 @@ void plan_case(SweepPlan& plan, const Variant& variant, const RunRequest& run, D
         " diverged before; a change such as a lower time.cfl retries it, if the command leaves "
         "out the finished cases or has --overwrite");
   } else {
-    if (!next.checkpoint) check_start(run.loaded.flow, device);
-    plan.jobs.push_back({&variant, demand_of(run.loaded.flow, device), next.replaces});
+    if (!next.checkpoint) check_start(run.loaded.setup, device);
+    plan.jobs.push_back({&variant, demand_of(run.loaded.setup, device), next.replaces});
   }
 }
 
@@ -79,7 +79,8 @@ bool is_same_physics(const SweepRequest& request, const Variant& earlier, const 
   try {
     const RunRequest run = request.run_of(earlier);
     if (!other_physics(manifest.physics, run.loaded).empty()) return false;
-    return check_source(run.loaded.flow, RunFolder(run.folder), device).likeness != Likeness::other;
+    return check_source(run.loaded.setup, RunFolder(run.folder), device).likeness !=
+           Likeness::other;
   } catch (const InputError&) {
     return false;
   }
@@ -129,7 +130,7 @@ void share_out_device(std::vector<Job>& jobs, const Capacity& capacity) {
   for (const Job& job : jobs) total += size(job);
   for (Job& job : jobs) {
     job.demand.threads = capacity.threads_for(job.demand, size(job) / total, jobs.size());
-    job.has_company = capacity.workers() >= crowd && crowd * size(job) <= total;
+    job.shares_device = capacity.workers() >= crowd && crowd * size(job) <= total;
   }
 }
 
@@ -144,7 +145,7 @@ SweepPlan plan_sweep(const SweepRequest& request, Device& device, const Capacity
     try {
       // Those of other tasks too, so that a mistake stops the whole array.
       const RunRequest run = request.run_of(variant);
-      estimate_step(run.loaded.flow);
+      estimate_step(run.loaded.setup);
       if (request.share.takes(n)) plan_case(plan, variant, run, device, log);
     } catch (const InputError& error) {
       const std::string name =

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "app/log.hpp"
+#include "app/cli/log.hpp"
 #include "app/sweep/resources.hpp"
 #include "app/sweep/sweep_request.hpp"
 
@@ -14,8 +14,8 @@ namespace squall {
 struct Job {
   const Variant* variant = nullptr;
   Resources demand;
-  bool replaces = false;     // the run in its folder
-  bool has_company = false;  // on the device, for most of its time
+  bool replaces = false;       // the run in its folder
+  bool shares_device = false;  // on the device, for most of its time
 };
 
 struct SweepPlan {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/run_request.hpp"
+#include "app/run/run_request.hpp"
 #include "app/sweep/task_share.hpp"
 #include "io/sweep/sweep_folder.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "app/environment.hpp"
-#include "io/input/text.hpp"
+#include "app/cluster/environment.hpp"
+#include "io/text/text.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {

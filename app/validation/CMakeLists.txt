@@ -2,12 +2,12 @@
 find_package(fmt REQUIRED)
 
 add_library(squall_validation STATIC
-  box.cpp
   comparison.cpp
   comparison_cases.cpp
   exact_flow.cpp
   exact_statistics.cpp
   field.cpp
   statistics_comparison.cpp
+  unit_box.cpp
 )
 target_link_libraries(squall_validation PUBLIC squall_input squall_solver fmt::fmt)

@@ -6,7 +6,7 @@
 
 #include "app/validation/exact_statistics.hpp"
 #include "app/validation/field.hpp"
-#include "solver/monitor_columns.hpp"
+#include "solver/diagnostics/monitor_columns.hpp"
 
 namespace squall {
 namespace {
@@ -24,24 +24,24 @@ double relative(double difference, double scale) {
 }
 
 // Within a body the pressure means nothing, and is mostly round-off over a time step.
-Field fluid_pressure(Simulation& simulation, const Case& flow) {
+Field fluid_pressure(Simulation& simulation, const Case& setup) {
   Field pressure = read_fields(simulation, Quantity::pressure).front();
-  if (flow.bodies.empty()) return pressure;
+  if (setup.bodies.empty()) return pressure;
   const Field solid = read_field(simulation, simulation.named_arrays().back());
   for (std::size_t n = 0; n < solid.values.size(); ++n) pressure.values[n] *= 1 - solid.values[n];
   return pressure;
 }
 
 // The size of the terms that cancel in a column, which sets its round-off; 0 if none do.
-double scale_of(const MonitorColumn& column, const Case& flow, const Scales& scales) {
+double scale_of(const MonitorColumn& column, const Case& setup, const Scales& scales) {
   using enum MonitorColumn::Kind;
-  const double cell = flow.mesh.narrowest_cell();
-  const double length = std::pow(flow.mesh.volume(), 1.0 / flow.mesh.dimensions);
-  const double area = flow.mesh.volume() / length;
-  const double scalar = flow.scalars.empty() ? 0 : scales.scalars[column.scalar];
+  const double cell = setup.mesh.narrowest_cell();
+  const double length = std::pow(setup.mesh.volume(), 1.0 / setup.mesh.dimensions);
+  const double area = setup.mesh.volume() / length;
+  const double scalar = setup.scalars.empty() ? 0 : scales.scalars[column.scalar];
   const double conductance =
-      flow.scalars.empty() ? 0 : flow.scalars[column.scalar].diffusivity / cell;
-  const double shear = flow.viscosity * scales.speed / cell;
+      setup.scalars.empty() ? 0 : setup.scalars[column.scalar].diffusivity / cell;
+  const double shear = setup.viscosity * scales.speed / cell;
   switch (column.kind) {
     case max_divergence:
       return scales.speed / cell;
@@ -75,10 +75,10 @@ double scale_of(const MonitorColumn& column, const Case& flow, const Scales& sca
 }
 
 // Coefficients and the user's own columns are left out, as the host makes them of the others.
-Difference worst_column(Simulation& candidate, Simulation& reference, const Case& flow,
+Difference worst_column(Simulation& candidate, Simulation& reference, const Case& setup,
                         const Scales& scales) {
   using enum MonitorColumn::Kind;
-  const std::vector<MonitorColumn> columns = monitor_columns(flow);
+  const std::vector<MonitorColumn> columns = monitor_columns(setup);
   const std::vector<double> found = candidate.monitor();
   const std::vector<double> expected = reference.monitor();
   Difference worst{"monitor"};
@@ -86,7 +86,7 @@ Difference worst_column(Simulation& candidate, Simulation& reference, const Case
     const auto kind = columns[n].kind;
     if (kind == force_coefficient || kind == moment_coefficient || kind == derived) continue;
     const double difference = relative(
-        found[n] - expected[n], larger(std::abs(expected[n]), scale_of(columns[n], flow, scales)));
+        found[n] - expected[n], larger(std::abs(expected[n]), scale_of(columns[n], setup, scales)));
     if (std::isnan(difference) || difference > worst.relative) {
       worst = {columns[n].name, difference};
     }
@@ -101,8 +101,8 @@ bool Comparison::agrees() const {
       differences, [&](const Difference& difference) { return difference.relative <= tolerance; });
 }
 
-Comparison compare(Simulation& candidate, Simulation& reference, const Case& flow) {
-  Comparison result{.differences = {}, .tolerance = tolerance(flow.precision)};
+Comparison compare(Simulation& candidate, Simulation& reference, const Case& setup) {
+  Comparison result{.differences = {}, .tolerance = tolerance(setup.precision)};
   const auto add = [&](const std::string& name, const Field& found, const Field& expected,
                        double scale) {
     result.differences.push_back({name, relative(largest_difference(found, expected), scale)});
@@ -117,32 +117,32 @@ Comparison compare(Simulation& candidate, Simulation& reference, const Case& flo
     add(component_names[axis], velocity[axis], true_velocity[axis], scales.speed);
   }
 
-  const Field true_pressure = fluid_pressure(reference, flow);
+  const Field true_pressure = fluid_pressure(reference, setup);
   scales.pressure = larger(largest_magnitude({&true_pressure, 1}), scales.speed * scales.speed);
-  add("p", fluid_pressure(candidate, flow), true_pressure, scales.pressure);
+  add("p", fluid_pressure(candidate, setup), true_pressure, scales.pressure);
 
-  for (std::size_t n = 0; n < flow.scalars.size(); ++n) {
+  for (std::size_t n = 0; n < setup.scalars.size(); ++n) {
     const Field expected = read_field(reference, reference.named_arrays()[n]);
     scales.scalars.push_back(largest_magnitude({&expected, 1}));
     add(expected.info.name, read_field(candidate, candidate.named_arrays()[n]), expected,
         scales.scalars.back());
   }
-  result.differences.push_back(worst_column(candidate, reference, flow, scales));
+  result.differences.push_back(worst_column(candidate, reference, setup, scales));
   return result;
 }
 
-std::unique_ptr<Simulation> run_on(Device& device, const Case& flow, std::int64_t steps) {
-  auto simulation = make_simulation(flow, device);
+std::unique_ptr<Simulation> run_on(Device& device, const Case& setup, std::int64_t steps) {
+  auto simulation = make_simulation(setup, device);
   simulation->start();
-  if (flow.statistics) advance_sampling(*simulation, steps, flow.statistics->every);
+  if (setup.statistics) advance_sampling(*simulation, steps, setup.statistics->every);
   simulation->advance(steps, std::numeric_limits<double>::infinity());
   return simulation;
 }
 
-Comparison compare_devices(const Case& flow, std::int64_t steps, Device& candidate,
+Comparison compare_devices(const Case& setup, std::int64_t steps, Device& candidate,
                            Device& reference) {
-  const auto first = run_on(candidate, flow, steps);
-  return compare(*first, *run_on(reference, flow, steps), flow);
+  const auto first = run_on(candidate, setup, steps);
+  return compare(*first, *run_on(reference, setup, steps), setup);
 }
 
 }  // namespace squall

@@ -32,18 +32,18 @@ struct Comparison {
 };
 
 // The velocity, the fluid's pressure, each scalar, and last the monitor column that differs most.
-Comparison compare(Simulation& candidate, Simulation& reference, const Case& flow);
+Comparison compare(Simulation& candidate, Simulation& reference, const Case& setup);
 
 // From the start of the case. Any statistics begin there too.
-std::unique_ptr<Simulation> run_on(Device& device, const Case& flow, std::int64_t steps);
+std::unique_ptr<Simulation> run_on(Device& device, const Case& setup, std::int64_t steps);
 
 // Runs the case from its start on both devices.
-Comparison compare_devices(const Case& flow, std::int64_t steps, Device& candidate,
+Comparison compare_devices(const Case& setup, std::int64_t steps, Device& candidate,
                            Device& reference);
 
 struct NamedCase {
   std::string name;
-  Case flow;
+  Case setup;
 };
 
 // Cases that between them take every path through a device's kernels.

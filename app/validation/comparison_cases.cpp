@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
-#include "app/validation/box.hpp"
 #include "app/validation/comparison.hpp"
+#include "app/validation/unit_box.hpp"
 
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 // What a case has besides its mesh and boundaries.
 enum class Feature : std::uint8_t {
@@ -146,7 +146,7 @@ std::vector<Recipe> engineering_recipes() {
   };
 }
 
-void add_drives(Box& box) {
+void add_drives(UnitBox& box) {
   box.acceleration = {"v + sin(2*pi*y - 3*t)", "x*(1 - x) - u", "-z*w"};
   for (int axis = 0; axis < box.dimensions(); ++axis) {
     if (box.axes[axis].ends != periodic) continue;
@@ -155,7 +155,7 @@ void add_drives(Box& box) {
 }
 
 // Values and gradients take turns around the faces, and vary in space and time.
-void add_scalar(Box& box, const std::string& name, const std::string& keys) {
+void add_scalar(UnitBox& box, const std::string& name, const std::string& keys) {
   box.settings.push_back(fmt::format("scalar.{}={{ {} }}", name, keys));
   for (int face = 0; face < 2 * box.dimensions(); ++face) {
     const BoundaryKind kind = box.kind(face / 2, face % 2);
@@ -167,7 +167,7 @@ void add_scalar(Box& box, const std::string& name, const std::string& keys) {
   }
 }
 
-void add_scalars(Box& box, const Recipe& recipe) {
+void add_scalars(UnitBox& box, const Recipe& recipe) {
   if (recipe.has(heat)) {
     add_scalar(
         box, "heat",
@@ -185,7 +185,7 @@ void add_scalars(Box& box, const Recipe& recipe) {
   if (recipe.has(dye)) add_scalar(box, "dye", R"(diffusivity = 0, initial = "x + y < 0.9")");
 }
 
-void add_bodies(Box& box, const Recipe& recipe) {
+void add_bodies(UnitBox& box, const Recipe& recipe) {
   const auto add = [&](const char* name, const std::string& keys, const char* heating) {
     box.settings.push_back(fmt::format("body.{}={{ {} }}", name, keys));
     if (!recipe.has(heat)) return;
@@ -209,7 +209,7 @@ void add_bodies(Box& box, const Recipe& recipe) {
     add("fin", R"toml(distance = "max(0.6 - x, abs(y - 0.4) - 0.07)")toml", "value");
 }
 
-void add_models(Box& box, const Recipe& recipe) {
+void add_models(UnitBox& box, const Recipe& recipe) {
   if (recipe.has(smagorinsky)) box.settings.emplace_back("turbulence.model=smagorinsky");
   if (recipe.has(wale)) box.settings.emplace_back("turbulence.model=wale");
   if (recipe.has(vreman)) box.settings.emplace_back("turbulence.model=vreman");
@@ -222,7 +222,7 @@ void add_models(Box& box, const Recipe& recipe) {
 }
 
 NamedCase make_case(const Recipe& recipe, Precision precision) {
-  Box box = stirred_box(recipe.axes, recipe.has(implicit) ? 0.05 : 0.002);
+  UnitBox box = stirred_box(recipe.axes, recipe.has(implicit) ? 0.05 : 0.002);
   box.settings.emplace_back(recipe.has(implicit) ? "solver.diffusion=implicit"
                                                  : "solver.diffusion=explicit");
   if (recipe.has(driven)) add_drives(box);

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "app/validation/field.hpp"
-#include "io/input/expression_parser.hpp"
+#include "io/expression/parser.hpp"
 
 namespace squall {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 // A function F of one coordinate and its first three derivatives, in the order of Ends. It gives
 // the normal velocity and F' the tangential, so F = 0 on a closed face, F' = 0 as well on a wall at
 // rest, and F'' = 0 on a slip face.
-constexpr std::array<std::array<const char*, 4>, all_ends.size()> profiles{{
+constexpr std::array<std::array<const char*, 4>, closed_boundaries.size()> profiles{{
     {"sin(2*pi*{0} + 1)/(2*pi)", "cos(2*pi*{0} + 1)", "-2*pi*sin(2*pi*{0} + 1)",
      "-4*pi^2*cos(2*pi*{0} + 1)"},
     {"sin(pi*{0})^2/pi", "sin(2*pi*{0})", "2*pi*cos(2*pi*{0})", "-4*pi^2*sin(2*pi*{0})"},
@@ -92,7 +92,7 @@ ExactFlow decaying_vortices(const std::vector<BoxAxis>& axes) {
     std::array<std::string, 2> phase;
     std::array<double, 2> stream{};
     for (const int axis : {0, 1}) {
-      const bool periodic = axes[axis].ends == Ends::periodic;
+      const bool periodic = axes[axis].ends == Boundaries::periodic;
       k[axis] = periodic ? "(2*pi)" : "pi";
       stream[axis] = periodic ? 0.5 - 0.8 * axis : 0;
       phase[axis] = fmt::format("{}*({} - ({})*{})", k[axis], axis_names[axis], stream[axis], t);
@@ -117,7 +117,7 @@ ExactFlow manufactured_flow(const std::vector<BoxAxis>& axes) {
   const int dimensions = static_cast<int>(axes.size());
   // The pressure is one oblique wave, which has a slope across every wall.
   const auto wavenumber = [&](int axis) {
-    return axes[axis].ends == Ends::periodic ? "2*pi" : "3";
+    return axes[axis].ends == Boundaries::periodic ? "2*pi" : "3";
   };
   std::string phase = "1";
   for (int i = 0; i < dimensions; ++i)
@@ -144,17 +144,17 @@ ExactFlow manufactured_flow(const std::vector<BoxAxis>& axes) {
 
 FlowMeasure measure_error(ExactFlow exact, Device& device, int refinement) {
   for (BoxAxis& axis : exact.box.axes) axis.cells *= refinement;
-  const Case flow = exact.box.to_case();
-  const auto simulation = make_simulation(flow, device);
+  const Case setup = exact.box.to_case();
+  const auto simulation = make_simulation(setup, device);
   simulation->start();
   simulation->advance(std::numeric_limits<std::int64_t>::max(), exact.duration);
 
   const auto moments = [&](const Field& field, const std::string& solution) {
-    return error_moments(field, flow.mesh, field_expression(solution), exact.duration);
+    return error_moments(field, setup.mesh, field_expression(solution), exact.duration);
   };
   const std::vector<Field> velocity = read_fields(*simulation, Quantity::face_velocity);
   double velocity_squared = 0;
-  for (int axis = 0; axis < flow.mesh.dimensions; ++axis) {
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
     velocity_squared += moments(velocity[axis], exact.velocity[axis]).mean_square();
   }
   const Field pressure = read_fields(*simulation, Quantity::pressure).front();

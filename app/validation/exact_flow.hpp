@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "app/validation/box.hpp"
-#include "kernels/device.hpp"
+#include "app/validation/unit_box.hpp"
+#include "kernels/core/device.hpp"
 
 namespace squall {
 
 struct ExactFlow {
-  Box box;
+  UnitBox box;
   std::array<std::string, 3> velocity;  // in x y z t
   std::string pressure;                 // up to a constant
   double duration = 0;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/validation/box.hpp"
+#include "app/validation/unit_box.hpp"
 
 namespace squall {
 
@@ -35,13 +35,13 @@ StatisticsErrors measure_statistics(double stream, Precision precision, Device& 
   constexpr double period = 0.012;
   const std::string shape = "0.1*(0.5 + sin(2*pi*y))";
   const std::string rate = fmt::format("(2*pi/{})", period);
-  const Box box{.axes = {{4}, {10}, {6}},
-                .viscosity = 0,
-                .initial = {fmt::to_string(stream), "0", shape + "*sin(pi/3)"},
-                .acceleration = {fmt::format("{0}*{1}*cos({1}*t)", shape, rate), "0",
-                                 fmt::format("{0}*{1}*cos({1}*t + pi/3)", shape, rate)},
-                .settings = {fmt::format("time.dt={}", period / steps),
-                             R"(statistics={start=0, average=["x", "y", "z"], spectra=true})"}};
+  const UnitBox box{.axes = {{4}, {10}, {6}},
+                    .viscosity = 0,
+                    .initial = {fmt::to_string(stream), "0", shape + "*sin(pi/3)"},
+                    .acceleration = {fmt::format("{0}*{1}*cos({1}*t)", shape, rate), "0",
+                                     fmt::format("{0}*{1}*cos({1}*t + pi/3)", shape, rate)},
+                    .settings = {fmt::format("time.dt={}", period / steps),
+                                 R"(statistics={start=0, average=["x", "y", "z"], spectra=true})"}};
   const auto simulation = make_simulation(box.to_case(precision), device);
   simulation->start();
   advance_sampling(*simulation, steps, 2);

@@ -2,18 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "app/validation/box.hpp"
 #include "app/validation/exact_statistics.hpp"
+#include "app/validation/unit_box.hpp"
 
 namespace squall {
 
 std::vector<NamedCase> statistics_cases(Precision precision) {
-  using enum Ends;
-  using enum Spacing;
+  using enum Boundaries;
+  using enum Stretching;
   std::vector<NamedCase> cases;
   const auto add = [&](const std::vector<BoxAxis>& axes, std::string_view averaged,
                        const std::vector<std::string>& settings) {
-    Box box = stirred_box(axes, 0.002);
+    UnitBox box = stirred_box(axes, 0.002);
     box.settings.emplace_back("statistics.start=0");
     std::string list;
     for (const char axis : averaged) list += fmt::format("\"{}\",", axis);
@@ -33,10 +33,10 @@ std::vector<NamedCase> statistics_cases(Precision precision) {
   return cases;
 }
 
-Comparison compare_statistics(const Case& flow, std::int64_t steps, Device& candidate,
+Comparison compare_statistics(const Case& setup, std::int64_t steps, Device& candidate,
                               Device& reference) {
-  const auto first = run_on(candidate, flow, steps);
-  const auto second = run_on(reference, flow, steps);
+  const auto first = run_on(candidate, setup, steps);
+  const auto second = run_on(reference, setup, steps);
   const auto difference = [&](Averages which) {
     const auto expected = read_statistics(*second, which);
     double largest = 0;
@@ -47,8 +47,8 @@ Comparison compare_statistics(const Case& flow, std::int64_t steps, Device& cand
     }
     return largest;
   };
-  Comparison result{{{"statistics", difference(Averages::total)}}, tolerance(flow.precision)};
-  if (flow.statistics && flow.statistics->spectra) {
+  Comparison result{{{"statistics", difference(Averages::total)}}, tolerance(setup.precision)};
+  if (setup.statistics && setup.statistics->spectra) {
     result.differences.push_back({"spectra", difference(Averages::spectra)});
   }
   return result;

@@ -9,7 +9,7 @@ namespace squall {
 std::vector<NamedCase> statistics_cases(Precision precision);
 
 // The largest difference in any array, over the larger of 1 and that array's largest value.
-Comparison compare_statistics(const Case& flow, std::int64_t steps, Device& candidate,
+Comparison compare_statistics(const Case& setup, std::int64_t steps, Device& candidate,
                               Device& reference);
 
 }  // namespace squall

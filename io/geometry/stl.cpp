@@ -12,8 +12,8 @@
 #include <span>
 #include <string_view>
 
-#include "io/input/text.hpp"
 #include "io/text/file_format.hpp"
+#include "io/text/text.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {

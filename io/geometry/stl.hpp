@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "kernels/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace squall {
 

@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include "io/output/files.hpp"
+#include "io/folder/files.hpp"
 #include "io/output/monitor_reader.hpp"
 
 namespace squall {

@@ -25,8 +25,8 @@ std::string pair_name(int a, int b) {
   return {velocity_names[std::min(a, b)], velocity_names[std::max(a, b)]};
 }
 
-std::vector<int> varying_axes(const Case& flow) {
-  const Mesh mesh = averaged_mesh(flow);
+std::vector<int> varying_axes(const Case& setup) {
+  const Mesh mesh = averaged_mesh(setup);
   std::vector<int> axes;
   for (int axis = 0; axis < 3; ++axis) {
     if (mesh.cells(axis) > 1) axes.push_back(axis);
@@ -36,13 +36,13 @@ std::vector<int> varying_axes(const Case& flow) {
 
 class Profiles {
  public:
-  Profiles(const Case& flow, const Hdf5File& file) : flow_(flow), file_(file) {
+  Profiles(const Case& setup, const Hdf5File& file) : setup_(setup), file_(file) {
     for (const StoredArray& array : file.arrays()) stored_[array.info.name] = array.info;
   }
 
   void add_statistics(std::optional<int> across) {
     if (across) {
-      const std::vector<double> centres = flow_.mesh.centres(*across);
+      const std::vector<double> centres = setup_.mesh.centres(*across);
       add(axis_names[*across], {centres.data(), centres.size()});
     }
     for (int c = 0; c < dimensions(); ++c) add({velocity_names[c]}, read("mean_velocity", c));
@@ -56,7 +56,7 @@ class Profiles {
       add("subgrid_dissipation", read("subgrid_dissipation"));
     }
     if (across) add_shear_stresses(*across);
-    for (const Scalar& scalar : flow_.scalars) {
+    for (const Scalar& scalar : setup_.scalars) {
       add(scalar.name + ".mean", read("mean_" + scalar.name));
       add(scalar.name + ".variance", read(scalar.name + "_variance"));
       for (int c = 0; c < dimensions(); ++c) {
@@ -70,7 +70,7 @@ class Profiles {
   // Each row is in the units of the wall nearest to it.
   void add_wall_units(int across, const NamedValues& column_means) {
     const std::vector<int> sides = nearest_walls(across);
-    if (sides.empty() || flow_.viscosity == 0) return;
+    if (sides.empty() || setup_.viscosity == 0) return;
     const auto by_wall = [&](const auto& value) {
       Profile values(sides.size());
       for (std::size_t n = 0; n < sides.size(); ++n) values[n] = value(sides[n]);
@@ -86,10 +86,10 @@ class Profiles {
     };
 
     add("u_tau", u_tau);
-    add_plus(axis_names[across], distance, flow_.viscosity / u_tau);
+    add_plus(axis_names[across], distance, setup_.viscosity / u_tau);
     for (const int c : tangents(across)) {
       const Profile of_wall = by_wall([&](int side) {
-        const Expression& velocity = flow_.boundary[across][side].velocity[c];
+        const Expression& velocity = setup_.boundary[across][side].velocity[c];
         return velocity.is_constant() ? velocity() : 0;
       });
       add_plus({velocity_names[c]}, column({velocity_names[c]}) - of_wall, u_tau);
@@ -105,7 +105,7 @@ class Profiles {
       }
     }
     add_plus("turbulent_dissipation", column("turbulent_dissipation"),
-             stress * stress / flow_.viscosity);
+             stress * stress / setup_.viscosity);
   }
 
   [[nodiscard]] std::string text() const {
@@ -122,11 +122,11 @@ class Profiles {
   }
 
  private:
-  [[nodiscard]] int dimensions() const { return flow_.mesh.dimensions; }
-  [[nodiscard]] bool is_modelled() const { return flow_.has_eddy_viscosity(); }
+  [[nodiscard]] int dimensions() const { return setup_.mesh.dimensions; }
+  [[nodiscard]] bool is_modelled() const { return setup_.has_eddy_viscosity(); }
   [[nodiscard]] const Profile& column(const std::string& name) const { return columns_.at(name); }
   [[nodiscard]] double end(int axis, int side) const {
-    return side == 0 ? flow_.mesh.faces[axis].front() : flow_.mesh.faces[axis].back();
+    return side == 0 ? setup_.mesh.faces[axis].front() : setup_.mesh.faces[axis].back();
   }
 
   void add(const std::string& name, const Profile& values) {
@@ -174,11 +174,11 @@ class Profiles {
   // The side for each row; empty if neither is a wall.
   [[nodiscard]] std::vector<int> nearest_walls(int across) const {
     const auto is_wall = [&](int side) {
-      return flow_.boundary[across][side].kind == BoundaryKind::wall;
+      return setup_.boundary[across][side].kind == BoundaryKind::wall;
     };
     std::vector<int> sides;
     if (!is_wall(0) && !is_wall(1)) return sides;
-    for (const double centre : flow_.mesh.centres(across)) {
+    for (const double centre : setup_.mesh.centres(across)) {
       const bool is_upper = centre - end(across, 0) > end(across, 1) - centre;
       sides.push_back(is_wall(1) && (is_upper || !is_wall(0)) ? 1 : 0);
     }
@@ -194,7 +194,7 @@ class Profiles {
     return magnitude;
   }
 
-  const Case& flow_;
+  const Case& setup_;
   const Hdf5File& file_;
   std::map<std::string, ArrayInfo> stored_;
   std::vector<std::string> names_;
@@ -203,12 +203,12 @@ class Profiles {
 
 }  // namespace
 
-bool has_profiles(const Case& flow) { return varying_axes(flow).size() <= 1; }
+bool has_profiles(const Case& setup) { return varying_axes(setup).size() <= 1; }
 
-std::string profiles_csv(const Case& flow, const Hdf5File& statistics,
+std::string profiles_csv(const Case& setup, const Hdf5File& statistics,
                          const NamedValues& column_means) {
-  const std::vector<int> axes = varying_axes(flow);
-  Profiles profiles(flow, statistics);
+  const std::vector<int> axes = varying_axes(setup);
+  Profiles profiles(setup, statistics);
   profiles.add_statistics(axes.empty() ? std::nullopt : std::optional(axes.front()));
   if (!axes.empty()) profiles.add_wall_units(axes.front(), column_means);
   return profiles.text();

@@ -3,15 +3,15 @@
 
 #include <string>
 
-#include "io/output/hdf5_file.hpp"
+#include "io/hdf5/file.hpp"
 #include "solver/statistics/statistics.hpp"
 
 namespace squall {
 
-bool has_profiles(const Case& flow);
+bool has_profiles(const Case& setup);
 
 // `column_means` are those of the monitor, which give the stress on the walls.
-std::string profiles_csv(const Case& flow, const Hdf5File& statistics,
+std::string profiles_csv(const Case& setup, const Hdf5File& statistics,
                          const NamedValues& column_means);
 
 }  // namespace squall

@@ -4,11 +4,11 @@
 #include <chrono>
 #include <utility>
 
-#include "io/output/files.hpp"
+#include "io/folder/files.hpp"
 #include "io/output/slices.hpp"
 #include "io/output/statistics_files.hpp"
-#include "solver/axes.hpp"
-#include "solver/monitor_columns.hpp"
+#include "solver/case/axes.hpp"
+#include "solver/diagnostics/monitor_columns.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall {
@@ -18,35 +18,35 @@ namespace {
 constexpr std::size_t alignment = 256;
 
 Provenance provenance_of(const LoadedCase& loaded, const std::string& version) {
-  const Case& flow = loaded.flow;
-  return {flow.mesh,
-          {flow.is_periodic(0), flow.is_periodic(1), flow.is_periodic(2)},
+  const Case& setup = loaded.setup;
+  return {setup.mesh,
+          {setup.is_periodic(0), setup.is_periodic(1), setup.is_periodic(2)},
           loaded.text,
           version};
 }
 
-std::vector<std::string> column_names(const Case& flow) {
+std::vector<std::string> column_names(const Case& setup) {
   std::vector<std::string> names;
-  for (const MonitorColumn& column : monitor_columns(flow)) names.push_back(column.name);
+  for (const MonitorColumn& column : monitor_columns(setup)) names.push_back(column.name);
   return names;
 }
 
 }  // namespace
 
-std::unique_ptr<BufferPool> make_output_pool(const Case& flow, const Device& device,
+std::unique_ptr<BufferPool> make_output_pool(const Case& setup, const Device& device,
                                              std::size_t budget, int ranks) {
-  const Axes axes(flow);
+  const Axes axes(setup);
   // No step waits for a checkpoint that comes only at a stop, so that one may pass in pieces.
-  std::size_t checkpoint = checkpoint_bytes(flow);
-  if (!flow.checkpoint_seconds) checkpoint = std::min(checkpoint, std::size_t{256 << 20} * ranks);
-  const std::size_t file = std::max(snapshot_bytes(flow), checkpoint) / axes.cells[slab_axis] *
+  std::size_t checkpoint = checkpoint_bytes(setup);
+  if (!setup.checkpoint_seconds) checkpoint = std::min(checkpoint, std::size_t{256 << 20} * ranks);
+  const std::size_t file = std::max(snapshot_bytes(setup), checkpoint) / axes.cells[slab_axis] *
                            Slab(axes, 0, ranks).planes;
   const std::size_t wanted = file + file / 32 + 64 * alignment;  // the ends of blocks stay empty
   // Blocks are small enough that rounding up wastes little, and that pinning one holds up the
   // driver for a few milliseconds only. The longest row fits.
   const std::size_t suitable = std::clamp<std::size_t>(wanted / 16, 2 << 20, 32 << 20);
   const std::size_t longest_row =
-      (flow.mesh.cells(0) + std::size_t{2}) * (flow.statistics ? 8 : 3) * sizeof(double);
+      (setup.mesh.cells(0) + std::size_t{2}) * (setup.statistics ? 8 : 3) * sizeof(double);
   const std::size_t block = std::max(std::min(wanted, suitable), longest_row);
   const std::size_t blocks = std::min(wanted / block + 1, budget / block);
   return std::make_unique<BufferPool>(device, block, std::max<std::size_t>(blocks, 2));
@@ -57,19 +57,19 @@ RunOutput::RunOutput(const RunFolder& folder, const LoadedCase& loaded, const st
     : folder_(folder),
       loaded_(loaded),
       run_(provenance_of(loaded, version)),
-      columns_(column_names(loaded.flow)),
+      columns_(column_names(loaded.setup)),
       pool_(pool),
       ranks_(ranks),
       earlier_progress_(from != nullptr ? from->progress : StateNumbers{}) {
-  const Case& flow = loaded.flow;
-  add_series("snapshot", {folder.snapshots(), folder.index()}, "snapshot", flow.mesh, from);
-  for (const Slice& slice : flow.slices) {
+  const Case& setup = loaded.setup;
+  add_series("snapshot", {folder.snapshots(), folder.index()}, "snapshot", setup.mesh, from);
+  for (const Slice& slice : setup.slices) {
     add_series("slice." + slice.name, folder.slice(slice.name), "slice",
-               slice_mesh(flow.mesh, slice), from);
+               slice_mesh(setup.mesh, slice), from);
   }
-  if (flow.statistics) {
-    add_series("block", folder.blocks(), "statistics", averaged_mesh(flow),
-               continues_statistics(from, flow) ? from : nullptr);
+  if (setup.statistics) {
+    add_series("block", folder.blocks(), "statistics", averaged_mesh(setup),
+               continues_statistics(from, setup) ? from : nullptr);
   }
   ranks.by_leader([&] { cut_back(from); });
 }
@@ -88,7 +88,7 @@ void RunOutput::cut_back(const CheckpointHeader* from) {
   monitor_ = std::make_unique<MonitorFile>(folder_.monitor(), columns_,
                                            from != nullptr ? from->moment.step : -1);
   last_row_ = monitor_->kept_row();
-  make_way_for_statistics(folder_, loaded_.flow, from);
+  make_way_for_statistics(folder_, loaded_.setup, from);
   for (Series& one : series_) {
     one.files = std::make_unique<SnapshotSeries>(one.place, one.kind, one.run, one.count);
   }
@@ -107,16 +107,16 @@ void RunOutput::add_row(const std::vector<double>& values) {
 }
 
 void RunOutput::add_snapshot(Simulation& simulation) {
-  add_frame(simulation, {"", {}, loaded_.flow.output}, series_.front());
+  add_frame(simulation, {"", {}, loaded_.setup.output}, series_.front());
 }
 
 void RunOutput::add_slice(Simulation& simulation, std::size_t number) {
-  add_frame(simulation, loaded_.flow.slices[number], series_[1 + number]);
+  add_frame(simulation, loaded_.setup.slices[number], series_[1 + number]);
 }
 
 void RunOutput::add_frame(Simulation& simulation, const Slice& slice, Series& series) {
   const Moment moment{simulation.step(), simulation.time()};
-  const std::vector<ArrayInfo> arrays = slice_arrays(loaded_.flow, slice, simulation);
+  const std::vector<ArrayInfo> arrays = slice_arrays(loaded_.setup, slice, simulation);
   if (arrays.empty() || moment.step == series.step) return;
   const auto read = [&](const ArrayInfo& array, Precision precision, std::span<std::byte> data,
                         std::size_t first) {
@@ -141,7 +141,7 @@ void RunOutput::add_statistics(Simulation& simulation) {
     if (!period) continue;
     const StatisticsHeader header{simulation.step(), *period, statistics->column_means()};
     post_averages(*statistics, which, [this, which, header](const FileContents& contents) {
-      return begin_statistics(folder_, loaded_.flow, series_.back().run, which, header, contents);
+      return begin_statistics(folder_, loaded_.setup, series_.back().run, which, header, contents);
     });
   }
 }
@@ -157,7 +157,7 @@ void RunOutput::add_block(Simulation& simulation) {
                  moment = Moment{series.step, period->to}](const FileContents& contents) {
                   auto file =
                       series.files->begin(number, moment, contents.arrays, contents.encoding);
-                  write_period(file->file(), loaded_.flow, period);
+                  write_period(file->file(), loaded_.setup, period);
                   return file;
                 });
 }
@@ -190,7 +190,7 @@ void RunOutput::add_checkpoint(Simulation& simulation, StateNumbers progress) {
   post_series();
   post_file(std::bind_front(&Simulation::read, &simulation),
             {.arrays = simulation.state_arrays(),
-             .encoding = {.precision = loaded_.flow.precision},
+             .encoding = {.precision = loaded_.setup.precision},
              .has_checksums = true},
             begin, checkpoint_seconds_);
   post([this, step = header.moment.step] { checkpoint_step_ = step; });
@@ -224,8 +224,8 @@ double RunOutput::seconds_to_stop() const {
     return measured > 0 ? measured : static_cast<double>(bytes) / slow_disk;
   };
   // One snapshot may be in the pool, and another fall due in the next steps.
-  return 2 * (guess(snapshot_seconds_, snapshot_bytes(loaded_.flow)) +
-              guess(checkpoint_seconds_, checkpoint_bytes(loaded_.flow)));
+  return 2 * (guess(snapshot_seconds_, snapshot_bytes(loaded_.setup)) +
+              guess(checkpoint_seconds_, checkpoint_bytes(loaded_.setup)));
 }
 
 // The writers of all ranks do the same jobs, and all stop at the same one.

@@ -11,20 +11,20 @@
 #include <string>
 #include <vector>
 
-#include "io/input/case_file.hpp"
+#include "io/case/case_file.hpp"
+#include "io/folder/run_folder.hpp"
+#include "io/hdf5/shared_file.hpp"
 #include "io/output/buffer_pool.hpp"
-#include "io/output/checkpoint.hpp"
 #include "io/output/job_queue.hpp"
 #include "io/output/monitor_file.hpp"
-#include "io/output/run_folder.hpp"
-#include "io/output/shared_file.hpp"
 #include "io/output/snapshot_series.hpp"
+#include "io/restart/checkpoint.hpp"
 #include "solver/statistics/statistics.hpp"
 
 namespace squall {
 
 // A pool that holds one rank's part of a snapshot or checkpoint, if `budget` bytes allow.
-std::unique_ptr<BufferPool> make_output_pool(const Case& flow, const Device& device,
+std::unique_ptr<BufferPool> make_output_pool(const Case& setup, const Device& device,
                                              std::size_t budget, int ranks);
 
 // All ranks make the same calls. Each writes its part of the fields, and the leader all the rest.

@@ -8,7 +8,7 @@ namespace squall {
 namespace {
 
 // Of the named arrays, the case chooses among its scalars; any other goes into every file.
-std::vector<ArrayInfo> whole_arrays(const Case& flow, const Output& output,
+std::vector<ArrayInfo> whole_arrays(const Case& setup, const Output& output,
                                     const Simulation& simulation) {
   std::vector<ArrayInfo> arrays;
   if (output.fields.empty() && output.scalars.empty()) return arrays;
@@ -16,7 +16,7 @@ std::vector<ArrayInfo> whole_arrays(const Case& flow, const Output& output,
     std::ranges::copy(simulation.arrays(field), std::back_inserter(arrays));
   }
   for (const ArrayInfo& array : simulation.named_arrays()) {
-    const bool is_scalar = std::ranges::count(flow.scalars, array.name, &Scalar::name) > 0;
+    const bool is_scalar = std::ranges::count(setup.scalars, array.name, &Scalar::name) > 0;
     if (!is_scalar || std::ranges::count(output.scalars, array.name) > 0) arrays.push_back(array);
   }
   return arrays;
@@ -34,9 +34,9 @@ Mesh slice_mesh(const Mesh& mesh, const Slice& slice) {
   return cut;
 }
 
-std::vector<ArrayInfo> slice_arrays(const Case& flow, const Slice& slice,
+std::vector<ArrayInfo> slice_arrays(const Case& setup, const Slice& slice,
                                     const Simulation& simulation) {
-  std::vector<ArrayInfo> arrays = whole_arrays(flow, slice.output, simulation);
+  std::vector<ArrayInfo> arrays = whole_arrays(setup, slice.output, simulation);
   for (ArrayInfo& array : arrays) {
     for (int axis = 0; axis < 3; ++axis) {
       const auto cell = slice.cell[axis];

@@ -12,7 +12,7 @@ namespace squall {
 Mesh slice_mesh(const Mesh& mesh, const Slice& slice);
 
 // As they lie in its files. The block is empty on a rank that holds none of its cells.
-std::vector<ArrayInfo> slice_arrays(const Case& flow, const Slice& slice,
+std::vector<ArrayInfo> slice_arrays(const Case& setup, const Slice& slice,
                                     const Simulation& simulation);
 
 // One of those as a block of the simulation's whole array.

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "io/output/cell_file.hpp"
-#include "io/output/files.hpp"
+#include "io/folder/files.hpp"
+#include "io/hdf5/cell_file.hpp"
 #include "io/output/xdmf.hpp"
 
 namespace squall {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "io/output/field_file.hpp"
-#include "io/output/run_folder.hpp"
+#include "io/folder/run_folder.hpp"
+#include "io/hdf5/field_file.hpp"
 
 namespace squall {
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "io/output/cell_file.hpp"
+#include "io/hdf5/cell_file.hpp"
 #include "io/output/profiles.hpp"
 #include "io/output/xdmf.hpp"
 #include "solver/statistics/extent.hpp"
@@ -17,10 +17,11 @@ namespace {
 
 class StatisticsFile : public CellFile {
  public:
-  StatisticsFile(RunFolder folder, const Case& flow, const Provenance& run, StatisticsHeader header)
+  StatisticsFile(RunFolder folder, const Case& setup, const Provenance& run,
+                 StatisticsHeader header)
       : CellFile(folder.statistics(), "statistics", run, header.moment()),
         folder_(std::move(folder)),
-        flow_(flow),
+        setup_(setup),
         header_(std::move(header)) {}
 
   void publish(const Checksums& checksums) override {
@@ -28,23 +29,23 @@ class StatisticsFile : public CellFile {
     replace_file(folder_.statistics_index(),
                  xdmf_index(xdmf_grid(folder_.statistics().filename().string(), header_.period.to,
                                       arrays().front().info.shape, arrays())));
-    if (!has_profiles(flow_)) return;
+    if (!has_profiles(setup_)) return;
     const Hdf5File whole(folder_.statistics(), Hdf5File::Mode::read);
-    replace_file(folder_.profiles(), profiles_csv(flow_, whole, header_.column_means));
+    replace_file(folder_.profiles(), profiles_csv(setup_, whole, header_.column_means));
   }
 
  private:
   RunFolder folder_;
-  const Case& flow_;
+  const Case& setup_;
   StatisticsHeader header_;
 };
 
-void add_spectra(CellFile& file, const Case& flow, const FileContents& contents) {
-  for (int axis = in_shells; axis < flow.mesh.dimensions; ++axis) {
-    if (axis == in_shells ? !suits_shells(flow) : !suits_spectrum(flow, axis)) continue;
+void add_spectra(CellFile& file, const Case& setup, const FileContents& contents) {
+  for (int axis = in_shells; axis < setup.mesh.dimensions; ++axis) {
+    if (axis == in_shells ? !suits_shells(setup) : !suits_spectrum(setup, axis)) continue;
     std::array<std::string, 3> scales;
     const std::string& scale = scales[std::max(axis, 0)] = wavenumber_scale(axis);
-    file.file().write_scale(scale, wavenumbers(flow.mesh, axis));
+    file.file().write_scale(scale, wavenumbers(setup.mesh, axis));
     for (const ArrayInfo& array : contents.arrays) {
       if (array.name.ends_with(spectrum_suffix(axis))) file.add(array, contents.encoding, scales);
     }
@@ -66,24 +67,24 @@ std::optional<double> start_of_files(const RunFolder& folder, const CheckpointHe
 
 }  // namespace
 
-std::unique_ptr<FieldFile> begin_statistics(const RunFolder& folder, const Case& flow,
+std::unique_ptr<FieldFile> begin_statistics(const RunFolder& folder, const Case& setup,
                                             const Provenance& run, Averages which,
                                             const StatisticsHeader& header,
                                             const FileContents& contents) {
   std::unique_ptr<CellFile> file;
   if (which == Averages::spectra) {
     file = std::make_unique<CellFile>(folder.spectra(), "spectra", run, header.moment());
-    add_spectra(*file, flow, contents);
+    add_spectra(*file, setup, contents);
   } else {
-    file = std::make_unique<StatisticsFile>(folder, flow, run, header);
+    file = std::make_unique<StatisticsFile>(folder, setup, run, header);
     for (const ArrayInfo& array : contents.arrays) file->add(array, contents.encoding);
   }
-  write_period(file->file(), flow, header.period);
+  write_period(file->file(), setup, header.period);
   return file;
 }
 
-void write_period(Hdf5File& file, const Case& flow, const Period& period) {
-  const Averaging averaging = averaging_of(flow);
+void write_period(Hdf5File& file, const Case& setup, const Period& period) {
+  const Averaging averaging = averaging_of(setup);
   std::string axes;
   for (int axis = 0; axis < 3; ++axis) {
     if (averaging.axes[axis]) axes += axis_names[axis];
@@ -95,15 +96,15 @@ void write_period(Hdf5File& file, const Case& flow, const Period& period) {
   file.set_attribute("/", "samples", period.samples);
 }
 
-bool continues_statistics(const CheckpointHeader* from, const Case& flow) {
-  return flow.statistics && start_in_checkpoint(from) == flow.statistics->start;
+bool continues_statistics(const CheckpointHeader* from, const Case& setup) {
+  return setup.statistics && start_in_checkpoint(from) == setup.statistics->start;
 }
 
-void make_way_for_statistics(const RunFolder& folder, const Case& flow,
+void make_way_for_statistics(const RunFolder& folder, const Case& setup,
                              const CheckpointHeader* from) {
-  if (!flow.statistics) return;
+  if (!setup.statistics) return;
   const std::vector<fs::path> files = folder.statistics_files();
-  if (start_of_files(folder, from) == flow.statistics->start) {
+  if (start_of_files(folder, from) == setup.statistics->start) {
     if (from != nullptr) return;
     for (const fs::path& path : files) fs::remove(path);
     return;

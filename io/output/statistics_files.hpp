@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "io/output/checkpoint.hpp"
-#include "io/output/run_folder.hpp"
-#include "io/output/shared_file.hpp"
+#include "io/folder/run_folder.hpp"
+#include "io/hdf5/shared_file.hpp"
+#include "io/restart/checkpoint.hpp"
 #include "solver/statistics/statistics.hpp"
 
 namespace squall {
@@ -20,18 +20,18 @@ struct StatisticsHeader {
 };
 
 // `run` has the averaged mesh. The case must outlive the file.
-std::unique_ptr<FieldFile> begin_statistics(const RunFolder& folder, const Case& flow,
+std::unique_ptr<FieldFile> begin_statistics(const RunFolder& folder, const Case& setup,
                                             const Provenance& run, Averages which,
                                             const StatisticsHeader& header,
                                             const FileContents& contents);
 // The attributes that all files of averages have.
-void write_period(Hdf5File& file, const Case& flow, const Period& period);
+void write_period(Hdf5File& file, const Case& setup, const Period& period);
 
 // Whether the checkpoint, which may be null, has statistics with the case's start.
-bool continues_statistics(const CheckpointHeader* from, const Case& flow);
+bool continues_statistics(const CheckpointHeader* from, const Case& setup);
 // Moves the files of averages with another start into a new folder under old_statistics/. With no
 // checkpoint, it removes those with the same start.
-void make_way_for_statistics(const RunFolder& folder, const Case& flow,
+void make_way_for_statistics(const RunFolder& folder, const Case& setup,
                              const CheckpointHeader* from);
 
 }  // namespace squall

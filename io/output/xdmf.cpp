@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "io/output/markup.hpp"
+#include "io/text/markup.hpp"
 
 namespace squall {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/output/hdf5_file.hpp"
+#include "io/hdf5/file.hpp"
 
 namespace squall {
 

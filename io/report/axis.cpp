@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <iterator>
 
-#include "io/input/text.hpp"
+#include "io/text/text.hpp"
 
 namespace squall::report {
 namespace {

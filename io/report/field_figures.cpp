@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/output/field_file.hpp"
-#include "io/output/files.hpp"
+#include "io/folder/files.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "io/report/picture.hpp"
 
 namespace squall::report {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "io/output/run_folder.hpp"
+#include "io/folder/run_folder.hpp"
 #include "io/report/html.hpp"
 
 namespace squall::report {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "io/output/report_file.hpp"
+#include "io/folder/report_file.hpp"
 #include "io/text/csv.hpp"
 
 namespace squall::report {

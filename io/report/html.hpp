@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/output/markup.hpp"
+#include "io/text/markup.hpp"
 
 namespace squall::report {
 

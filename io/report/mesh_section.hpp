@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/report/html.hpp"
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall::report {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "io/output/run_folder.hpp"
+#include "io/folder/run_folder.hpp"
 #include "io/report/html.hpp"
 #include "io/sweep/sweep_folder.hpp"
 

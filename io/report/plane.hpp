@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "io/output/hdf5_file.hpp"
+#include "io/hdf5/file.hpp"
 
 namespace squall::report {
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "io/input/duration.hpp"
 #include "io/report/curves.hpp"
 #include "io/report/field_figures.hpp"
 #include "io/report/mesh_section.hpp"
 #include "io/report/pages.hpp"
 #include "io/report/statistics_figures.hpp"
+#include "io/text/duration.hpp"
 #include "solver/errors.hpp"
 
 namespace squall::report {
@@ -68,7 +68,7 @@ Html case_sections(const RunFolder& folder) {
   try {
     const CaseSource source = find_case(folder.saved_case().string());
     text = element("pre", source.text);
-    mesh = mesh_section(load_case(source, {}).flow.mesh);
+    mesh = mesh_section(load_case(source, {}).setup.mesh);
   } catch (const InputError& error) {
     text += element("p", error.what(), "alert");
   }

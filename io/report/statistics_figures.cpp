@@ -6,10 +6,10 @@
 #include <cmath>
 #include <regex>
 
-#include "io/input/text.hpp"
-#include "io/output/field_file.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "io/report/chart.hpp"
 #include "io/text/csv.hpp"
+#include "io/text/text.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall::report {

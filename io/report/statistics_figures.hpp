@@ -1,7 +1,7 @@
 // Charts of a run's profiles and spectra.
 #pragma once
 
-#include "io/output/run_folder.hpp"
+#include "io/folder/run_folder.hpp"
 #include "io/report/html.hpp"
 
 namespace squall::report {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "io/input/sections/sections.hpp"
-#include "io/input/text.hpp"
-#include "io/input/toml_reader.hpp"
-#include "io/sweep/number_style.hpp"
+#include "io/case/sections/sections.hpp"
+#include "io/case/toml_reader.hpp"
+#include "io/text/number_style.hpp"
 #include "io/text/table.hpp"
+#include "io/text/text.hpp"
 
 namespace squall {
 namespace {

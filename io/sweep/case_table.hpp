@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "io/input/case_file.hpp"
-#include "io/input/suggestion.hpp"
+#include "io/case/case_file.hpp"
 #include "io/sweep/variant.hpp"
+#include "io/text/suggestion.hpp"
 
 namespace squall {
 

@@ -8,9 +8,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "io/output/field_file.hpp"
-#include "io/output/files.hpp"
-#include "io/output/run_folder.hpp"
+#include "io/folder/files.hpp"
+#include "io/folder/run_folder.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "io/text/csv.hpp"
 
 namespace squall {

@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
-#include "io/input/text.hpp"
-#include "io/input/toml_reader.hpp"
-#include "io/output/checksum.hpp"
+#include "io/case/toml_reader.hpp"
+#include "io/restart/checksum.hpp"
+#include "io/text/text.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "io/input/text.hpp"
+#include "io/text/text.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/input/text.hpp"
+#include "io/text/text.hpp"
 
 namespace squall {
 

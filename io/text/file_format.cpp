@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "io/input/text.hpp"
+#include "io/text/text.hpp"
 
 namespace squall {
 namespace {

@@ -4,13 +4,13 @@
 
 #include "kernels/cpu/cosine.hpp"
 #include "kernels/cpu/diffusion.hpp"
-#include "kernels/cpu/eddies.hpp"
-#include "kernels/cpu/lines.hpp"
+#include "kernels/cpu/eddy_viscosity.hpp"
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/pressure_lines.hpp"
+#include "kernels/cpu/reduction.hpp"
 #include "kernels/cpu/scalar.hpp"
 #include "kernels/cpu/stage.hpp"
 #include "kernels/cpu/statistics.hpp"
-#include "kernels/cpu/survey.hpp"
 #include "kernels/cpu/transforms.hpp"
 
 namespace squall::cpu {
@@ -41,16 +41,20 @@ class CpuBackend final : public Backend<Real> {
   [[nodiscard]] bool wraps_rows(const Grid<Real>& /*grid*/) const override { return false; }
 
   [[nodiscard]] int rows_per_piece() const override { return rows_; }
-  void solve(const Lines<Real>& lines, LinePass pass) override { solve_lines(lines, pass); }
+  void solve(const TridiagonalSystems<Real>& lines, TridiagonalPass pass) override {
+    solve_lines(lines, pass);
+  }
 
   Transform<Real> plan(const FourierPlan& plan) override { return plan_fourier<Real>(plan); }
   Transform<Real> plan(const ProductPlan<Real>& plan) override { return plan_product(plan); }
   RealModesTransform<Real> plan(const RealModesPlan& /*plan*/) override { return {}; }
 
  private:
-  void run_survey(const Survey<Real>& survey, void* tally) override { take_survey(survey, tally); }
-  void run_step_survey(const StepSurvey<Real>& survey, void* tally) override {
-    take_survey(survey, tally);
+  void run_reduction(const Reduction<Real>& reduction, void* sums) override {
+    reduce(reduction, sums);
+  }
+  void run_step_reduction(const StepReduction<Real>& reduction, void* sums) override {
+    reduce(reduction, sums);
   }
 
   int rows_;

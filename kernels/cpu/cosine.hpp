@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "kernels/cosine.hpp"
 #include "kernels/cpu/loops.hpp"
+#include "kernels/linear/cosine.hpp"
 
 namespace squall::cpu {
 

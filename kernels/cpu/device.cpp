@@ -1,4 +1,4 @@
-#include "kernels/device.hpp"
+#include "kernels/core/device.hpp"
 
 #include <omp.h>
 #include <sys/mman.h>
@@ -14,7 +14,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "kernels/index.hpp"
+#include "kernels/core/index.hpp"
 
 namespace squall {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/sweep.hpp"
+#include "kernels/cpu/tridiagonal.hpp"
 
 namespace squall::cpu {
 namespace {
@@ -33,7 +33,7 @@ template <class Real, class Use>
 SQUALL_INLINE void for_each_base(const Grid<Real>& grid, const Diffusing<Real>& field,
                                  const CarriedPressure<Real>& pressure, const Index& first,
                                  int length, const Use& use) {
-  const auto carry = static_cast<Real>(pressure.span.carry());
+  const auto carry = static_cast<Real>(pressure.interval.carry());
   alignas(64) Strip<Real> bases;
   for_constants<no_component, 0, 1, 2>([&](auto c) SQUALL_INLINE_LAMBDA {
     if (c != field.component) return;
@@ -71,7 +71,7 @@ SQUALL_VECTORISED void add_diffusion(const AddDiffusion<Real>& __restrict kernel
 }
 
 template <class Real>
-SQUALL_VECTORISED void add_base(const SweepDiffusion<Real>& __restrict kernel, int number,
+SQUALL_VECTORISED void add_base(const SolveDiffusion<Real>& __restrict kernel, int number,
                                 const Index first, int length) {
   const Diffusing<Real>& field = kernel.fields.field[number];
   Real* next = field.next + kernel.grid.offset(first);
@@ -82,7 +82,7 @@ SQUALL_VECTORISED void add_base(const SweepDiffusion<Real>& __restrict kernel, i
 // The axis along which the lines of a bundle lie side by side.
 int bundle_axis(const Layout& layout, int d) {
   if (d != 0) return 0;
-  return layout.flat ? 2 : 1;
+  return layout.is_2d ? 2 : 1;
 }
 
 // Only bodies make the networks of parallel lines differ. Adjacent lines touch in memory.
@@ -95,7 +95,7 @@ class DiffusionBundle {
   const int rows;
   const int width;
 
-  DiffusionBundle(const SweepDiffusion<Real>& kernel, int number, const Index& first, int lines)
+  DiffusionBundle(const SolveDiffusion<Real>& kernel, int number, const Index& first, int lines)
       : rows(kernel.shape.cells[kernel.shape.axis]),
         width(lines),
         line_(line_from(kernel, number, first)),
@@ -136,7 +136,7 @@ class DiffusionBundle {
   [[nodiscard]] SQUALL_INLINE int column(int n) const { return column_ + n * column_step_; }
 
  private:
-  [[nodiscard]] Line line_from(const SweepDiffusion<Real>& kernel, int number,
+  [[nodiscard]] Line line_from(const SolveDiffusion<Real>& kernel, int number,
                                const Index& first) const {
     return {kernel.grid, kernel.fields.field[number], kernel.fields, kernel.shape.axis, first,
             rows};
@@ -156,7 +156,7 @@ class DiffusionBundle {
 
 // `cells` holds the free cells of the bundle's lines.
 template <class Real, bool Alike, bool Adjacent>
-void sweep_bundle(const SweepDiffusion<Real>& kernel, int number, const Box& cells) {
+void solve_lines_of(const SolveDiffusion<Real>& kernel, int number, const Box& cells) {
   const int d = kernel.shape.axis;
   const int width = cells.extent()[bundle_axis(kernel.grid.layout, d)];
   solve_bundle(
@@ -165,11 +165,11 @@ void sweep_bundle(const SweepDiffusion<Real>& kernel, int number, const Box& cel
 }
 
 template <class Real>
-auto choose_sweep(const Diffusing<Real>& field, int d) {
-  if (field.mask.bits == nullptr && field.closeness == nullptr) {
-    return d == 0 ? sweep_bundle<Real, true, false> : sweep_bundle<Real, true, true>;
+auto choose_solver(const Diffusing<Real>& field, int d) {
+  if (field.mask.bits == nullptr && field.wall_coefficient == nullptr) {
+    return d == 0 ? solve_lines_of<Real, true, false> : solve_lines_of<Real, true, true>;
   }
-  return d == 0 ? sweep_bundle<Real, false, false> : sweep_bundle<Real, false, true>;
+  return d == 0 ? solve_lines_of<Real, false, false> : solve_lines_of<Real, false, true>;
 }
 
 }  // namespace
@@ -181,12 +181,12 @@ void for_each(const Region& /*region*/, const AddDiffusion<Real>& kernel) {
 
 // Lines that are sealed throughout are left out: among ranks, their ends are never read.
 template <class Real>
-void for_each(const Region& /*region*/, const SweepDiffusion<Real>& kernel) {
+void for_each(const Region& /*region*/, const SolveDiffusion<Real>& kernel) {
   const Layout& layout = kernel.grid.layout;
   const int d = kernel.shape.axis;
   const int beside = bundle_axis(layout, d);
   const int other = 3 - d - beside;
-  const int width = d == 0 || layout.flat ? narrow_bundle : wide_bundle;
+  const int width = d == 0 || layout.is_2d ? narrow_bundle : wide_bundle;
   const int bundles = divide_up(layout.cells[beside], width);
 #pragma omp parallel for collapse(3) schedule(static) if (volume(layout.cells) > worth_threads)
   for (int layer = 0; layer < layout.cells[other]; ++layer) {
@@ -197,18 +197,18 @@ void for_each(const Region& /*region*/, const SweepDiffusion<Real>& kernel) {
         const Box cells = free.with(other, std::max(layer, free.low[other]), layer + 1)
                               .with(beside, std::max(bundle * width, free.low[beside]),
                                     std::min((bundle + 1) * width, free.high[beside]));
-        if (volume(cells.extent()) > 0) choose_sweep(field, d)(kernel, number, cells);
+        if (volume(cells.extent()) > 0) choose_solver(field, d)(kernel, number, cells);
       }
     }
   }
-  if (kernel.is_last && kernel.pass != LinePass::condense) {
+  if (kernel.is_last && kernel.pass != TridiagonalPass::condense) {
     for_each_free_strip(kernel, [&](auto... strip) { add_base(kernel, strip...); });
   }
 }
 
 template void for_each(const Region&, const AddDiffusion<float>&);
 template void for_each(const Region&, const AddDiffusion<double>&);
-template void for_each(const Region&, const SweepDiffusion<float>&);
-template void for_each(const Region&, const SweepDiffusion<double>&);
+template void for_each(const Region&, const SolveDiffusion<float>&);
+template void for_each(const Region&, const SolveDiffusion<double>&);
 
 }  // namespace squall::cpu

@@ -1,7 +1,7 @@
 // Implicit diffusion, a field at a time, and on whole lines.
 #pragma once
 
-#include "kernels/implicit.hpp"
+#include "kernels/linear/implicit_diffusion.hpp"
 
 namespace squall::cpu {
 
@@ -9,6 +9,6 @@ namespace squall::cpu {
 template <class Real>
 void for_each(const Region& region, const AddDiffusion<Real>& kernel);
 template <class Real>
-void for_each(const Region& region, const SweepDiffusion<Real>& kernel);
+void for_each(const Region& region, const SolveDiffusion<Real>& kernel);
 
 }  // namespace squall::cpu

@@ -10,9 +10,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "kernels/cosine.hpp"
 #include "kernels/cpu/loops.hpp"
 #include "kernels/cpu/transforms.hpp"
+#include "kernels/linear/cosine.hpp"
 
 namespace squall::cpu {
 namespace {

@@ -2,13 +2,13 @@
 // the same formula on a grid that the compiler knows to have none.
 #pragma once
 
-#include "kernels/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace squall::cpu {
 
 // For a local copy of the grid.
 template <class Real>
-SQUALL_INLINE void forget_ends(Grid<Real>& grid) {
+SQUALL_INLINE void ignore_boundaries(Grid<Real>& grid) {
   SQUALL_UNROLL
   for (int face = 0; face < 6; ++face) grid.axis[face / 2].edge[face % 2] = Edge::wrap;
 }
@@ -20,7 +20,7 @@ struct Stretch {
 };
 
 template <class Real>
-Stretch clear_of_ends(const Grid<Real>& grid, const Index& first, int length) {
+Stretch clear_of_boundaries(const Grid<Real>& grid, const Index& first, int length) {
   for (int d = 1; d < 3; ++d) {
     if (grid.spans(d) && (grid.touches(d, 0, first[d]) || grid.touches(d, 1, first[d]))) return {};
   }

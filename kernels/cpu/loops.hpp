@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "kernels/index.hpp"
+#include "kernels/core/index.hpp"
 
 // A function that is compiled for any x86-64, for AVX2 with FMA and for AVX-512; the loader picks
 // one. What it calls in its loops must be SQUALL_INLINE, or it is compiled for the first alone.

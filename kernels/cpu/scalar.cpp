@@ -48,7 +48,7 @@ struct StripChanges {
   SQUALL_VECTORISED void find_inner(const ScalarStage<Real>& given, const Index first, int from,
                                     int to) {
     ScalarStage<Real> stage = given;
-    forget_ends(stage.grid);
+    ignore_boundaries(stage.grid);
     stage.mask = {};
     if (stage.eddy_viscosity != nullptr) return find<Terms>(stage, first, from, to);
     stage.eddy_viscosity = nullptr;
@@ -84,8 +84,9 @@ template <class Real>
 void advance_scalar(const ScalarStage<Real>& stage) {
   with_terms(stage, [&]<class Terms>(Terms) {
     for_each_strip(stage.grid.layout.interior(), [&](const Index& first, int length) {
-      const auto [from, to] =
-          is_near_body(stage, first, length) ? Stretch{} : clear_of_ends(stage.grid, first, length);
+      const auto [from, to] = is_near_body(stage, first, length)
+                                  ? Stretch{}
+                                  : clear_of_boundaries(stage.grid, first, length);
       StripChanges<Real> changes;
       if (from > 0) changes.template find_any<Terms>(stage, first, 0, from);
       if (from < to) changes.template find_inner<Terms>(stage, first, from, to);

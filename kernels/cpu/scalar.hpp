@@ -1,7 +1,7 @@
 // A scalar's stage, row by row.
 #pragma once
 
-#include "kernels/scalar_stage.hpp"
+#include "kernels/scalar/stage.hpp"
 
 namespace squall::cpu {
 

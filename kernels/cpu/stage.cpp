@@ -24,20 +24,20 @@ struct RowUpdate {
   }
 
   [[nodiscard]] SQUALL_INLINE Spacings<Real> spacings(const Index& cell) const {
-    return stage.grid.template spacings<Terms::even_planes>(cell);
+    return stage.grid.template spacings<Terms::uniform_planes>(cell);
   }
 
   SQUALL_INLINE void advance_strip(int c, const Index& first, int length) const {
     const Grid<Real>& grid = stage.grid;
     alignas(64) Strip<Real> increment;
     const bool lifts =
-        Terms::forces == Forces::buoyancy && stage.physics.first_buoyant.acceleration[c] != 0;
+        Terms::forces == Forces::buoyancy && stage.equation.first_buoyant.acceleration[c] != 0;
     split_on(lifts, [&]() SQUALL_INLINE_LAMBDA {
       SQUALL_INDEPENDENT
       for (int n = 0; n < length; ++n) {
         const Index cell = shifted(first, 0, n);
-        increment[n] =
-            dt * Terms::tendency(grid, stage.physics, stencil(cell), spacings(cell), c, cell, time);
+        increment[n] = dt * Terms::tendency(grid, stage.equation, stencil(cell), spacings(cell), c,
+                                            cell, time);
       }
     });
 
@@ -54,15 +54,15 @@ struct RowUpdate {
     for (int n = 0; n < length; ++n) {
       const Index cell = shifted(first, 0, n);
       rates[n] = magnitude_bits(
-          Terms::rate(stage.grid, stage.physics, stencil(cell), spacings(cell), cell));
+          Terms::rate(stage.grid, stage.equation, stencil(cell), spacings(cell), cell));
       highest = std::max(highest, rates[n]);
     }
-    Peak& peak = stage.control->rates.flow[stage.number];
-    const Peak so_far{std::atomic_ref(peak.key).load(std::memory_order_relaxed)};
+    ArgMax& peak = stage.control->rates.flow[stage.number];
+    const ArgMax so_far{std::atomic_ref(peak.key).load(std::memory_order_relaxed)};
     if (highest < so_far.magnitude()) return;
     int n = length - 1;
     while (rates[n] != highest) --n;
-    peak.merge_shared(Peak::of(highest, stage.grid.label(shifted(first, 0, n))));
+    peak.merge_shared(ArgMax::of(highest, stage.grid.label(shifted(first, 0, n))));
   }
 
   [[nodiscard]] SQUALL_INLINE double row_momentum(int c, int j, int k) const {
@@ -144,7 +144,7 @@ SQUALL_VECTORISED void divergence_row(const RetakeDivergence<Real>& __restrict r
   }
   for (int i = first; i < inner; i += strip_length) {
     const int length = std::min(strip_length, inner - i);
-    if (grid.layout.flat) {
+    if (grid.layout.is_2d) {
       divergence_strip<Real, 2>(stage, next, {i, j, k}, length);
     } else {
       divergence_strip<Real, 3>(stage, next, {i, j, k}, length);
@@ -168,7 +168,7 @@ void advance(const Stage<Real>& stage, std::span<Momentum> row_momentum) {
       grid, {read_only(stage.current), stage.potential, stage.control}, stage.current};
   const RetakeDivergence<Real> retake{stage};
 
-  with_terms(grid, stage.physics, [&]<class Terms>(Terms) {
+  with_terms(grid, stage.equation, [&]<class Terms>(Terms) {
     const RowUpdate<Real, Terms> update{stage};
     pipe_rows(
         halo,

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "kernels/projection.hpp"
-#include "kernels/stage.hpp"
+#include "kernels/momentum/projection.hpp"
+#include "kernels/momentum/stage.hpp"
 
 namespace squall::cpu {
 

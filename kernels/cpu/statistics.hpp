@@ -1,7 +1,7 @@
 // The kernels of the statistics, row by row.
 #pragma once
 
-#include "kernels/backend.hpp"
+#include "kernels/core/backend.hpp"
 
 namespace squall::cpu {
 

@@ -2,7 +2,7 @@
 // the result does not depend on their number.
 #pragma once
 
-#include "kernels/transform.hpp"
+#include "kernels/linear/transform.hpp"
 
 namespace squall::cpu {
 

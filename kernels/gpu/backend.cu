@@ -1,15 +1,15 @@
 #include "kernels/gpu/backend.hpp"
 
-#include "kernels/gpu/eddies.hpp"
+#include "kernels/gpu/fft/planes.hpp"
+#include "kernels/gpu/fft/transforms.hpp"
 #include "kernels/gpu/launch.cuh"
-#include "kernels/gpu/line_blocks.hpp"
-#include "kernels/gpu/lines.hpp"
-#include "kernels/gpu/planes.hpp"
-#include "kernels/gpu/scalar.hpp"
-#include "kernels/gpu/stage.hpp"
+#include "kernels/gpu/reduction.hpp"
+#include "kernels/gpu/stage/eddy_viscosity.hpp"
+#include "kernels/gpu/stage/scalar.hpp"
+#include "kernels/gpu/stage/stage.hpp"
 #include "kernels/gpu/statistics.hpp"
-#include "kernels/gpu/survey.hpp"
-#include "kernels/gpu/transforms.hpp"
+#include "kernels/gpu/tridiagonal/blocks.hpp"
+#include "kernels/gpu/tridiagonal/solve.hpp"
 
 namespace squall::gpu {
 namespace {
@@ -22,7 +22,7 @@ void dispatch(const Queue& queue, const Region& region, const Kernel& kernel) {
 template <class Real, SubgridModel Model>
 void dispatch(const Queue& queue, const Region& /*slab*/,
               const FindEddyViscosity<Real, Model>& model) {
-  find_eddies(queue, model);
+  find_eddy_viscosity(queue, model);
 }
 
 template <class Real>
@@ -33,7 +33,7 @@ class GpuBackend final : public Backend<Real> {
         queue_(queue_of(storage.device())),
         rows_(layout.cells[slab_axis]),
         stage_(storage, layout),
-        surveyor_(storage, layout),
+        reducer_(storage, layout),
         transforms_(storage) {}
 
   void for_each(const Region& region, const CellKernel<Real>& kernel) override {
@@ -45,8 +45,8 @@ class GpuBackend final : public Backend<Real> {
 
   void advance(const Stage<Real>& stage) override { stage_.advance(stage); }
   void finish_divergence(const Stage<Real>& stage) override {
-    const CloseSeams<Real> seams{stage_.seams(stage), stage.divergence, stage.divergence_order};
-    launch(queue_, seams.region(), seams);
+    const AddTileEdges<Real> edges{stage_.edges(stage), stage.divergence, stage.divergence_order};
+    launch(queue_, edges.region(), edges);
   }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(queue_, stage); }
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
@@ -59,32 +59,34 @@ class GpuBackend final : public Backend<Real> {
   }
 
   [[nodiscard]] int rows_per_piece() const override { return gpu::rows_per_piece(rows_); }
-  void solve(const Lines<Real>& lines, LinePass pass) override { solve_lines(queue_, lines, pass); }
+  void solve(const TridiagonalSystems<Real>& lines, TridiagonalPass pass) override {
+    solve_lines(queue_, lines, pass);
+  }
 
   Transform<Real> plan(const FourierPlan& plan) override { return transforms_.fourier<Real>(plan); }
   Transform<Real> plan(const ProductPlan<Real>& plan) override { return transforms_.product(plan); }
   RealModesTransform<Real> plan(const RealModesPlan& plan) override {
-    SeamedTransform<Real> run = plan_fixed_lengths<Real>(storage_, plan);
+    PlaneTransform<Real> run = plan_fixed_lengths<Real>(storage_, plan);
     if (!run) run = plan_any_lengths<Real>(storage_, plan);
     if (!run) return {};
     return [this, run](Real* from, Real* to, const Unfinished<Real>& divergence) {
-      run(from, to, divergence ? stage_.seams(*divergence) : Seams<Real>{});
+      run(from, to, divergence ? stage_.edges(*divergence) : TileEdges<Real>{});
     };
   }
 
  private:
-  void run_survey(const Survey<Real>& survey, void* tally) override {
-    surveyor_.to_host(survey, tally);
+  void run_reduction(const Reduction<Real>& reduction, void* sums) override {
+    reducer_.to_host(reduction, sums);
   }
-  void run_step_survey(const StepSurvey<Real>& survey, void* tally) override {
-    surveyor_.to_device(survey, tally);
+  void run_step_reduction(const StepReduction<Real>& reduction, void* sums) override {
+    reducer_.to_device(reduction, sums);
   }
 
   Storage& storage_;
   Queue queue_;
   int rows_;
   TiledStage<Real> stage_;
-  Surveyor surveyor_;
+  Reducer reducer_;
   Transforms transforms_;
 };
 

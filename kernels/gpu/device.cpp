@@ -1,4 +1,4 @@
-#include "kernels/device.hpp"
+#include "kernels/core/device.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -50,7 +50,7 @@ class Gpu final : public Device {
             static_cast<int>(card_.sharedMemPerBlockOptin), has_company_,
             records_early_starts_ && !has_company_};
   }
-  void expect_company(bool has_company) override { has_company_ = has_company; }
+  void set_shares_device(bool shares_device) override { has_company_ = shares_device; }
 
   [[nodiscard]] bool is_gpu() const override { return true; }
   [[nodiscard]] std::string name() const override { return card_.name; }

@@ -1,7 +1,7 @@
 // How kernels are launched, and the launcher of the simple ones.
 #pragma once
 
-#include "kernels/gpu/cover.hpp"
+#include "kernels/gpu/launch_grid.hpp"
 #include "kernels/gpu/runtime.hpp"
 
 namespace squall::gpu {
@@ -60,18 +60,20 @@ constexpr int resident_blocks_of() {
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(Cover::threads, resident_blocks_of<Kernel>())
-    each_cell(const __grid_constant__ Cover cover, const __grid_constant__ Kernel kernel) {
+__global__ void __launch_bounds__(LaunchGrid::threads, resident_blocks_of<Kernel>())
+    each_cell(const __grid_constant__ LaunchGrid launch_grid,
+              const __grid_constant__ Kernel kernel) {
   follow_previous_kernel();
-  cover.locate(blockIdx.x, static_cast<int>(threadIdx.x),
-               [&](const Index& cell, int box) { visit_cell(kernel, cell, box); });
+  launch_grid.locate(blockIdx.x, static_cast<int>(threadIdx.x),
+                     [&](const Index& cell, int box) { visit_cell(kernel, cell, box); });
 }
 
 template <class Kernel>
 void launch(const Queue& queue, const Region& region, const Kernel& kernel) {
-  const Cover cover(region);
-  if (cover.blocks() == 0) return;
-  launch_blocks(queue, each_cell<Kernel>, {cover.blocks(), Cover::threads}, cover, kernel);
+  const LaunchGrid launch_grid(region);
+  if (launch_grid.blocks() == 0) return;
+  launch_blocks(queue, each_cell<Kernel>, {launch_grid.blocks(), LaunchGrid::threads}, launch_grid,
+                kernel);
 }
 
 }  // namespace squall::gpu

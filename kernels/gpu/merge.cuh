@@ -8,34 +8,36 @@
 namespace squall::gpu {
 
 struct MergeTwo {
-  template <class Tally>
-  SQUALL_INLINE Tally operator()(Tally first, const Tally& second) const {
+  template <class Accumulator>
+  SQUALL_INLINE Accumulator operator()(Accumulator first, const Accumulator& second) const {
     first.merge(second);
     return first;
   }
 };
 
 // Of all threads of the block; the first gets the result.
-template <int Threads, class Tally>
-__device__ Tally merge_block(const Tally& mine) {
-  using Reduction = cub::BlockReduce<Tally, Threads>;
+template <int Threads, class Accumulator>
+__device__ Accumulator merge_block(const Accumulator& mine) {
+  using Reduction = cub::BlockReduce<Accumulator, Threads>;
   __shared__ typename Reduction::TempStorage storage;
   return Reduction(storage).Reduce(mine, MergeTwo{});
 }
 
-template <class Tally>
-__global__ void __launch_bounds__(Cover::threads)
-    merge_kernel(const Tally* tallies, unsigned count, Tally* total) {
+template <class Accumulator>
+__global__ void __launch_bounds__(LaunchGrid::threads)
+    merge_kernel(const Accumulator* partial_sums, unsigned count, Accumulator* total) {
   follow_previous_kernel();
-  Tally mine{};
-  for (unsigned n = threadIdx.x; n < count; n += Cover::threads) mine.merge(tallies[n]);
-  const Tally all = merge_block<Cover::threads>(mine);
+  Accumulator mine{};
+  for (unsigned n = threadIdx.x; n < count; n += LaunchGrid::threads) mine.merge(partial_sums[n]);
+  const Accumulator all = merge_block<LaunchGrid::threads>(mine);
   if (threadIdx.x == 0) *total = all;
 }
 
-template <class Tally>
-void merge_tallies(const Queue& queue, const Tally* tallies, unsigned count, Tally* total) {
-  launch_blocks(queue, merge_kernel<Tally>, {1, Cover::threads}, tallies, count, total);
+template <class Accumulator>
+void merge_blocks(const Queue& queue, const Accumulator* partial_sums, unsigned count,
+                  Accumulator* total) {
+  launch_blocks(queue, merge_kernel<Accumulator>, {1, LaunchGrid::threads}, partial_sums, count,
+                total);
 }
 
 }  // namespace squall::gpu

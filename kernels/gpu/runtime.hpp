@@ -9,8 +9,8 @@
 #include <string>
 #include <type_traits>
 
-#include "kernels/device.hpp"
-#include "kernels/index.hpp"
+#include "kernels/core/device.hpp"
+#include "kernels/core/index.hpp"
 
 namespace squall::gpu {
 
@@ -29,16 +29,16 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>,
 struct Queue {
   cudaStream_t stream;
   int multiprocessors;
-  int shared_bytes;   // the most that a block may ask for
-  bool has_company;   // of other simulations on the card
-  bool starts_early;  // whether a kernel may, while the one before it still runs
+  int shared_bytes;    // the most that a block may ask for
+  bool shares_device;  // of other simulations on the card
+  bool starts_early;   // whether a kernel may, while the one before it still runs
 
   void wait() const { check(cudaStreamSynchronize(stream), "while running kernels"); }
 
   // Those that a kernel should fill. With company, a few long blocks waste less than many short.
   [[nodiscard]] int own_multiprocessors() const {
-    constexpr int typical_company = 8;
-    return has_company ? divide_up(multiprocessors, typical_company) : multiprocessors;
+    constexpr int typical_cases = 8;
+    return shares_device ? divide_up(multiprocessors, typical_cases) : multiprocessors;
   }
 };
 

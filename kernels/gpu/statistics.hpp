@@ -1,7 +1,7 @@
 // The kernels of the statistics, one thread to a cell.
 #pragma once
 
-#include "kernels/backend.hpp"
+#include "kernels/core/backend.hpp"
 #include "kernels/gpu/runtime.hpp"
 
 namespace squall::gpu {

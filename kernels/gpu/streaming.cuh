@@ -1,7 +1,7 @@
 // Hints for the cache, about memory that a kernel passes over once.
 #pragma once
 
-#include "kernels/portable.hpp"
+#include "kernels/core/portable.hpp"
 
 namespace squall::gpu {
 

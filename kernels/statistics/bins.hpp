@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/index.hpp"
+#include "kernels/core/index.hpp"
 
 namespace squall {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/statistics/moments.hpp"
-#include "kernels/subgrid.hpp"
+#include "kernels/turbulence/stress.hpp"
 
 namespace squall {
 

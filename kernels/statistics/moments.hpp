@@ -3,8 +3,8 @@
 // only then moved to its centre, so that no interpolation damps them.
 #pragma once
 
+#include "kernels/momentum/stencil.hpp"
 #include "kernels/statistics/bins.hpp"
-#include "kernels/stencil.hpp"
 
 namespace squall {
 
@@ -100,7 +100,7 @@ struct Stresses {
 
   template <class Stencil>
   SQUALL_INLINE std::array<double, count> operator()(const Stencil& u, const Index& cell) const {
-    return grid.layout.flat ? in<2, 0>(u, cell) : in_3d<7>(u, cell);
+    return grid.layout.is_2d ? in<2, 0>(u, cell) : in_3d<7>(u, cell);
   }
 
   template <int Bits, class Stencil>
@@ -163,7 +163,7 @@ struct Square {
 struct Fluxes {
   static constexpr int count = 3;
 
-  bool flat = false;
+  bool is_2d = false;
 
   template <class Stencil>
   SQUALL_INLINE std::array<double, count> operator()(const Stencil& u,
@@ -172,7 +172,7 @@ struct Fluxes {
     std::array<double, count> values{};
     SQUALL_UNROLL
     for (int c = 0; c < 3; ++c) {
-      if (flat && c == 1) continue;
+      if (is_2d && c == 1) continue;
       values[c] = (u(c, here()) * (own + u(other_field, along(c, -1))) +
                    u(c, along(c, 1)) * (own + u(other_field, along(c, 1)))) /
                   4;

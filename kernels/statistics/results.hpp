@@ -1,7 +1,7 @@
 // Between bins in internal order and dense arrays in the user's.
 #pragma once
 
-#include "kernels/sample.hpp"
+#include "kernels/diagnostics/sample.hpp"
 #include "kernels/statistics/moments.hpp"
 
 namespace squall {

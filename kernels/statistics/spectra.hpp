@@ -57,11 +57,11 @@ struct ShellPower {
   View<const Real> modes;
   Index cells;                        // of the mesh
   std::array<double, 3> fundamental;  // wavenumbers, in widths of a shell
-  bool flat;                          // then the lines have the other order
+  bool is_2d;                         // then the lines have the other order
 
   SQUALL_INLINE std::array<double, count> operator()(const Index& cell) const {
-    const int k0 = (flat ? cell[2] : cell[1]) / 2;
-    const int k1 = flat ? 0 : std::min(cell[2], cells[1] - cell[2]);
+    const int k0 = (is_2d ? cell[2] : cell[1]) / 2;
+    const int k1 = is_2d ? 0 : std::min(cell[2], cells[1] - cell[2]);
     const double along_0 = k0 * fundamental[0];
     const double along_1 = k1 * fundamental[1];
     const double in_plane = along_0 * along_0 + along_1 * along_1;

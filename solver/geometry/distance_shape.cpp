@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "solver/value_range.hpp"
+#include "solver/case/value_range.hpp"
 
 namespace squall {
 namespace {
@@ -43,12 +43,12 @@ Extent bounds_within(const Expression& distance, const Extent& region, int dimen
   return bounds;
 }
 
-Extent find_bounds(const Expression& distance, const Case& flow) {
-  const int dimensions = flow.mesh.dimensions;
-  const Extent domain = extent_of(flow.mesh);
+Extent find_bounds(const Expression& distance, const Case& setup) {
+  const int dimensions = setup.mesh.dimensions;
+  const Extent domain = extent_of(setup.mesh);
   Extent region = domain;
   for (int axis = 0; axis < dimensions; ++axis) {
-    if (!flow.is_periodic(axis)) continue;
+    if (!setup.is_periodic(axis)) continue;
     Extent wide = domain;
     wide.min[axis] -= domain.length(axis);
     wide.max[axis] += domain.length(axis);
@@ -171,18 +171,18 @@ class LineSearch {
 
 class DistanceShape final : public Shape {
  public:
-  DistanceShape(const Expression& distance, const Case& flow)
+  DistanceShape(const Expression& distance, const Case& setup)
       : distance_(distance),
-        bounds_(find_bounds(distance, flow)),
-        dimensions_(flow.mesh.dimensions) {
+        bounds_(find_bounds(distance, setup)),
+        dimensions_(setup.mesh.dimensions) {
     for (int axis = 0; axis < dimensions_; ++axis) {
-      const std::vector<double>& faces = flow.mesh.faces[axis];
+      const std::vector<double>& faces = setup.mesh.faces[axis];
       double narrowest = faces.back() - faces.front();
-      for (int i = 0; i < flow.mesh.cells(axis); ++i) {
+      for (int i = 0; i < setup.mesh.cells(axis); ++i) {
         narrowest = std::min(narrowest, faces[i + 1] - faces[i]);
       }
       // A sliver of a cell near 0 must not ask for more digits than there are elsewhere.
-      resolution_[axis] = std::max(narrowest / 2, 1e-7 * flow.mesh.length(axis));
+      resolution_[axis] = std::max(narrowest / 2, 1e-7 * setup.mesh.length(axis));
     }
   }
 
@@ -204,8 +204,8 @@ class DistanceShape final : public Shape {
 
 }  // namespace
 
-std::shared_ptr<const Shape> make_distance_shape(const Expression& distance, const Case& flow) {
-  return std::make_shared<DistanceShape>(distance, flow);
+std::shared_ptr<const Shape> make_distance_shape(const Expression& distance, const Case& setup) {
+  return std::make_shared<DistanceShape>(distance, setup);
 }
 
 }  // namespace squall

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <span>
 
-#include "kernels/index.hpp"
+#include "kernels/core/index.hpp"
 #include "solver/geometry/shape.hpp"
 
 namespace squall {

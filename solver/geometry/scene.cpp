@@ -25,11 +25,11 @@ std::vector<Piece> without_overlaps(std::vector<Piece> pieces) {
 
 }  // namespace
 
-Scene::Scene(const Case& flow, std::span<const Body> bodies) : domain_(extent_of(flow.mesh)) {
+Scene::Scene(const Case& setup, std::span<const Body> bodies) : domain_(extent_of(setup.mesh)) {
   for (int axis = 0; axis < 3; ++axis) {
     margin_ = std::max({margin_, -1e-13 * domain_.min[axis], 1e-13 * domain_.max[axis]});
     periods_[axis] = {0};
-    if (axis < flow.mesh.dimensions && flow.is_periodic(axis)) {
+    if (axis < setup.mesh.dimensions && setup.is_periodic(axis)) {
       periods_[axis] = {0, -domain_.length(axis), domain_.length(axis)};
     }
   }

@@ -16,8 +16,8 @@ struct Piece : Chord {
 
 class Scene {
  public:
-  explicit Scene(const Case& flow) : Scene(flow, flow.bodies) {}
-  Scene(const Case& flow, std::span<const Body> bodies);
+  explicit Scene(const Case& setup) : Scene(setup, setup.bodies) {}
+  Scene(const Case& setup, std::span<const Body> bodies);
 
   // The round-off of positions on this mesh.
   [[nodiscard]] double margin() const { return margin_; }

@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "solver/geometry/box_index.hpp"
-#include "solver/geometry/mending.hpp"
-#include "solver/geometry/piercing.hpp"
+#include "solver/geometry/ray_intersection.hpp"
+#include "solver/geometry/repair.hpp"
 
 namespace squall {
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
 

@@ -24,16 +24,16 @@ double as_number(const std::array<bool, 3>& axes) {
 }  // namespace
 
 template <class Real>
-Averager<Real>::Averager(const Case& flow, Domain<Real>& domain, const Scalars<Real>& scalars,
-                         Observer<Real>& observer, Simulation& simulation)
-    : flow_(flow),
-      observer_(observer),
+Averager<Real>::Averager(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
+                         Diagnostics<Real>& diagnostics, Simulation& simulation)
+    : setup_(setup),
+      diagnostics_(diagnostics),
       simulation_(simulation),
-      tables_(flow, domain),
-      adder_(domain),
-      moments_(flow, domain, scalars, observer, tables_, adder_),
-      spectra_(flow, domain, moments_, tables_, adder_),
-      columns_(flow) {
+      tables_(setup, state),
+      adder_(state),
+      moments_(setup, state, scalars, diagnostics, tables_, adder_),
+      spectra_(setup, state, moments_, tables_, adder_),
+      columns_(setup) {
   adder_.allocate();
 }
 
@@ -44,8 +44,8 @@ void Averager<Real>::sample() {
   const double now = simulation_.time();
   if (before.samples > 0 && now <= before.to) return;
   // In this order, each finds on its way what the next would have to find anew.
-  observer_.flow();
-  observer_.pressure();
+  diagnostics_.flow();
+  diagnostics_.pressure();
   columns_.add(simulation_.monitor(), before.to, now);
 
   extend(std::midpoint(before.to, now));
@@ -105,8 +105,8 @@ std::vector<Averages> Averager<Real>::begun() const {
 
 template <class Real>
 void Averager<Real>::save(StateNumbers& numbers) const {
-  numbers[statistics_start_key] = averaging_of(flow_).start;
-  numbers[axes_key] = as_number(averaging_of(flow_).axes);
+  numbers[statistics_start_key] = averaging_of(setup_).start;
+  numbers[axes_key] = as_number(averaging_of(setup_).axes);
   for (const Averages which : begun()) {
     const Period& period = periods_[static_cast<std::size_t>(which)];
     numbers[key(which, "from")] = period.from;
@@ -118,7 +118,7 @@ void Averager<Real>::save(StateNumbers& numbers) const {
 
 template <class Real>
 void Averager<Real>::resume(const StateNumbers& numbers, const ArrayLoader& load) {
-  const double start = averaging_of(flow_).start;
+  const double start = averaging_of(setup_).start;
   const double now = numbers.at("time");
   if (!numbers.contains(statistics_start_key) || numbers.at(statistics_start_key) != start) {
     if (start >= now - round_off_at(start)) return;
@@ -136,7 +136,7 @@ void Averager<Real>::resume(const StateNumbers& numbers, const ArrayLoader& load
     period_of(which) = {numbers.at(key(which, "from")), numbers.at(key(which, "to")),
                         static_cast<std::int64_t>(numbers.at(key(which, "samples")))};
   }
-  if (!begun().empty() && numbers.at(axes_key) != as_number(averaging_of(flow_).axes)) {
+  if (!begun().empty() && numbers.at(axes_key) != as_number(averaging_of(setup_).axes)) {
     throw InputError(fmt::format(
         "statistics.average differs from that of the averages since t = {}; to begin new ones, "
         "also set statistics.start to {} or later",

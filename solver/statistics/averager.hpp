@@ -16,8 +16,8 @@ template <class Real>
 class Averager final : public Statistics {
  public:
   // `simulation` is the one that the others are parts of.
-  Averager(const Case& flow, Domain<Real>& domain, const Scalars<Real>& scalars,
-           Observer<Real>& observer, Simulation& simulation);
+  Averager(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
+           Diagnostics<Real>& diagnostics, Simulation& simulation);
 
   void sample() override;
   [[nodiscard]] double last_sample() const override {
@@ -60,8 +60,8 @@ class Averager final : public Statistics {
   // to `until`.
   void extend(double until);
 
-  const Case& flow_;
-  Observer<Real>& observer_;
+  const Case& setup_;
+  Diagnostics<Real>& diagnostics_;
   Simulation& simulation_;
   Tables<Real> tables_;
   Adder<Real> adder_;

@@ -1,7 +1,7 @@
 #include "solver/statistics/column_means.hpp"
 
 #include "kernels/statistics/bins.hpp"
-#include "solver/monitor_columns.hpp"
+#include "solver/diagnostics/monitor_columns.hpp"
 
 namespace squall {
 namespace {
@@ -12,8 +12,8 @@ std::string key(const char* what, const std::string& column) {
 
 }  // namespace
 
-ColumnMeans::ColumnMeans(const Case& flow) {
-  const std::vector<MonitorColumn> all = monitor_columns(flow);
+ColumnMeans::ColumnMeans(const Case& setup) {
+  const std::vector<MonitorColumn> all = monitor_columns(setup);
   for (std::size_t n = 0; n < all.size(); ++n) {
     const MonitorColumn::Kind kind = all[n].kind;
     if (kind == MonitorColumn::Kind::step || kind == MonitorColumn::Kind::time) continue;

@@ -12,7 +12,7 @@ namespace squall {
 
 class ColumnMeans {
  public:
-  explicit ColumnMeans(const Case& flow);
+  explicit ColumnMeans(const Case& setup);
 
   // `row` holds at `now`, and the one before it at `before`.
   void add(std::span<const double> row, double before, double now);

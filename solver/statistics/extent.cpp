@@ -9,20 +9,20 @@ namespace {
 
 double fundamental(const Mesh& mesh, int axis) { return 2 * std::numbers::pi / mesh.length(axis); }
 
-bool averages_any(const Case& flow) {
-  return std::ranges::count(averaging_of(flow).axes, true) > 0;
+bool averages_any(const Case& setup) {
+  return std::ranges::count(averaging_of(setup).axes, true) > 0;
 }
 
 }  // namespace
 
-bool suits_spectrum(const Case& flow, int axis) {
-  return averaging_of(flow).axes[axis] && flow.is_periodic(axis) && flow.mesh.is_uniform(axis) &&
-         flow.mesh.cells(axis) > 1;
+bool suits_spectrum(const Case& setup, int axis) {
+  return averaging_of(setup).axes[axis] && setup.is_periodic(axis) && setup.mesh.is_uniform(axis) &&
+         setup.mesh.cells(axis) > 1;
 }
 
-bool suits_shells(const Case& flow) {
-  return suits_spectrum(flow, 0) && suits_spectrum(flow, 1) &&
-         (flow.mesh.dimensions == 2 || suits_spectrum(flow, 2));
+bool suits_shells(const Case& setup) {
+  return suits_spectrum(setup, 0) && suits_spectrum(setup, 1) &&
+         (setup.mesh.dimensions == 2 || suits_spectrum(setup, 2));
 }
 
 std::vector<double> wavenumbers(const Mesh& mesh, int axis) {
@@ -48,41 +48,41 @@ std::string wavenumber_scale(int axis) {
   return axis == in_shells ? "k" : std::string("k_") + axis_names[axis];
 }
 
-Mesh averaged_mesh(const Case& flow) {
-  Mesh mesh = flow.mesh;
+Mesh averaged_mesh(const Case& setup) {
+  Mesh mesh = setup.mesh;
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<double>& faces = mesh.faces[axis];
-    if (averaging_of(flow).axes[axis]) faces = {faces.front(), faces.back()};
+    if (averaging_of(setup).axes[axis]) faces = {faces.front(), faces.back()};
   }
   return mesh;
 }
 
-std::size_t statistics_state_bytes(const Case& flow) {
-  if (!flow.statistics) return 0;
-  const std::size_t means = 4 + flow.scalars.size();
-  const std::size_t moments = 8 + 4 * flow.scalars.size();
-  const std::size_t windows = averaging_of(flow).interval ? 2 : 1;
+std::size_t statistics_state_bytes(const Case& setup) {
+  if (!setup.statistics) return 0;
+  const std::size_t means = 4 + setup.scalars.size();
+  const std::size_t moments = 8 + 4 * setup.scalars.size();
+  const std::size_t windows = averaging_of(setup).interval ? 2 : 1;
   // The last sample is kept too.
-  std::size_t values = (means + moments) * windows + means + (averages_any(flow) ? moments : 0);
-  if (flow.has_eddy_viscosity()) values += (8 + 3 * flow.scalars.size()) * (windows + 1);
-  for (int axis = 0; axis < flow.mesh.dimensions && averaging_of(flow).spectra; ++axis) {
-    if (suits_spectrum(flow, axis)) values += means * (flow.mesh.cells(axis) + 3);
+  std::size_t values = (means + moments) * windows + means + (averages_any(setup) ? moments : 0);
+  if (setup.has_eddy_viscosity()) values += (8 + 3 * setup.scalars.size()) * (windows + 1);
+  for (int axis = 0; axis < setup.mesh.dimensions && averaging_of(setup).spectra; ++axis) {
+    if (suits_spectrum(setup, axis)) values += means * (setup.mesh.cells(axis) + 3);
   }
-  return values * averaged_mesh(flow).cell_count() * sizeof(double);
+  return values * averaged_mesh(setup).cell_count() * sizeof(double);
 }
 
-std::size_t statistics_file_bytes(const Case& flow) {
-  const std::size_t scalars = flow.scalars.size();
-  const std::size_t values = 19 + 5 * scalars + (flow.has_eddy_viscosity() ? 8 + 3 * scalars : 0);
-  return values * averaged_mesh(flow).cell_count() * sizeof(double);
+std::size_t statistics_file_bytes(const Case& setup) {
+  const std::size_t scalars = setup.scalars.size();
+  const std::size_t values = 19 + 5 * scalars + (setup.has_eddy_viscosity() ? 8 + 3 * scalars : 0);
+  return values * averaged_mesh(setup).cell_count() * sizeof(double);
 }
 
-std::size_t statistics_memory(const Case& flow) {
-  if (!flow.statistics) return 0;
+std::size_t statistics_memory(const Case& setup) {
+  if (!setup.statistics) return 0;
   constexpr std::size_t for_partial_sums = 4;  // bytes a cell
-  const std::size_t for_transforms = averaging_of(flow).spectra ? 2 * size_of(flow.precision) : 0;
-  return statistics_state_bytes(flow) +
-         (averages_any(flow) ? for_partial_sums + for_transforms : 0) * flow.mesh.cell_count();
+  const std::size_t for_transforms = averaging_of(setup).spectra ? 2 * size_of(setup.precision) : 0;
+  return statistics_state_bytes(setup) +
+         (averages_any(setup) ? for_partial_sums + for_transforms : 0) * setup.mesh.cell_count();
 }
 
 }  // namespace squall

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
 
@@ -17,12 +17,12 @@ inline constexpr const char* statistics_start_key = "statistics.start";
 inline double round_off_at(double time) { return 1e-12 * std::abs(time); }
 
 // With no statistics, that is over time alone.
-inline Averaging averaging_of(const Case& flow) { return flow.statistics.value_or(Averaging{}); }
+inline Averaging averaging_of(const Case& setup) { return setup.statistics.value_or(Averaging{}); }
 
 // Along which there can be a spectrum: an axis that is averaged, periodic and uniform.
-bool suits_spectrum(const Case& flow, int axis);
+bool suits_spectrum(const Case& setup, int axis);
 // Whether all axes are such.
-bool suits_shells(const Case& flow);
+bool suits_shells(const Case& setup);
 
 // Where a function takes the axis of a spectrum, this stands for the shells.
 inline constexpr int in_shells = -1;
@@ -34,12 +34,12 @@ std::string spectrum_suffix(int axis);
 std::string wavenumber_scale(int axis);
 
 // With one cell along each averaged axis.
-Mesh averaged_mesh(const Case& flow);
+Mesh averaged_mesh(const Case& setup);
 
 // About what the statistics add to a checkpoint, and to the device memory of all ranks together.
-std::size_t statistics_state_bytes(const Case& flow);
-std::size_t statistics_memory(const Case& flow);
+std::size_t statistics_state_bytes(const Case& setup);
+std::size_t statistics_memory(const Case& setup);
 // About the size of statistics.h5, or of a block.
-std::size_t statistics_file_bytes(const Case& flow);
+std::size_t statistics_file_bytes(const Case& setup);
 
 }  // namespace squall

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/statistics/kernels.hpp"
-#include "solver/domain.hpp"
+#include "solver/state.hpp"
 
 namespace squall {
 
@@ -26,7 +26,7 @@ template <class Real>
 class LineTransform {
  public:
   // `cells` are this slab's. With `overlap`, the lines one past the last are transformed too.
-  LineTransform(Domain<Real>& domain, int axis, const Index& cells, bool overlap);
+  LineTransform(State<Real>& state, int axis, const Index& cells, bool overlap);
 
   // All below is in an order of axes of its own, where the lines lie along the first.
   template <class Triple>
@@ -51,7 +51,7 @@ class LineTransform {
   [[nodiscard]] int line_count(int rank) const;
   void trade(const std::array<Real*, 2>& buffers) const;
 
-  Domain<Real>& domain_;
+  State<Real>& state_;
   Index order_;
   Index cells_;
   Index extra_{};

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "solver/metrics.hpp"
+#include "solver/case/metrics.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall {
@@ -24,57 +24,58 @@ std::vector<int> followed_by(std::vector<int> places, int last) {
 }  // namespace
 
 template <class Real>
-Moments<Real>::Moments(const Case& flow, Domain<Real>& domain, const Scalars<Real>& scalars,
-                       Observer<Real>& observer, Tables<Real>& tables, Adder<Real>& adder)
-    : domain_(domain),
+Moments<Real>::Moments(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
+                       Diagnostics<Real>& diagnostics, Tables<Real>& tables, Adder<Real>& adder)
+    : state_(state),
       tables_(tables),
       adder_(adder),
-      vector_(domain.axes.internal.begin(), domain.axes.internal.end()),
-      tensor_(tensor_places(domain.axes.internal)) {
-  const Grid<Real>& grid = domain.grid;
+      vector_(state.axes.internal.begin(), state.axes.internal.end()),
+      tensor_(tensor_places(state.axes.internal)) {
+  const Grid<Real>& grid = state.grid;
   for (int d = 0; d < 3; ++d) {
-    averaged_[d] = !grid.spans(d) || averaging_of(flow).axes[domain.axes.user[d]];
+    averaged_[d] = !grid.spans(d) || averaging_of(setup).axes[state.axes.user[d]];
     if (!averaged_[d] || !grid.spans(d)) continue;
     averages_any_ = true;
-    const AxisMetrics line(flow, domain.axes.user[d]);
-    weights_[d] = domain.storage.upload(tabulate(
+    const AxisMetrics line(setup, state.axes.user[d]);
+    weights_[d] = state.storage.upload(tabulate(
         0, line.cells(), [&](int i) { return line.width(i) / (line.end(1) - line.end(0)); }));
   }
-  add_variables(flow, scalars, observer);
-  add_second_moments(flow);
-  if (flow.has_eddy_viscosity()) add_modelled(flow, observer);
+  add_variables(setup, scalars, diagnostics);
+  add_second_moments(setup);
+  if (setup.has_eddy_viscosity()) add_modelled(setup, diagnostics);
 }
 
 template <class Real>
-void Moments<Real>::add_variables(const Case& flow, const Scalars<Real>& scalars,
-                                  Observer<Real>& observer) {
+void Moments<Real>::add_variables(const Case& setup, const Scalars<Real>& scalars,
+                                  Diagnostics<Real>& diagnostics) {
   using Fields = Operands<Real, Strides>;
-  const Layout& layout = domain_.grid.layout;
-  const auto velocity = [&observer, &layout] {
-    const auto [u, v, w] = observer.velocity();
+  const Layout& layout = state_.grid.layout;
+  const auto velocity = [&diagnostics, &layout] {
+    const auto [u, v, w] = diagnostics.velocity();
     return Fields{{u, v, w, nullptr}, layout.strides};
   };
-  const auto pressure = [&observer, &layout] {
-    const auto& solved = observer.pressure();
+  const auto pressure = [&diagnostics, &layout] {
+    const auto& solved = diagnostics.pressure();
     return Fields{{nullptr, nullptr, nullptr, solved.field}, layout.strides, solved.level};
   };
-  add_mean({"velocity", velocity, layout.flat ? std::vector{0, 2} : std::vector{0, 1, 2}}, vector_);
+  add_mean({"velocity", velocity, layout.is_2d ? std::vector{0, 2} : std::vector{0, 1, 2}},
+           vector_);
   add_mean({"pressure", pressure, {other_field}}, {0});
   for (int n = 0; n < scalars.count(); ++n) {
     const Fields fields{
         {nullptr, nullptr, nullptr, scalars.field(n)}, layout.strides, -scalars.offset(n)};
-    add_mean({flow.scalars[n].name, [fields] { return fields; }, {other_field}}, {0});
+    add_mean({setup.scalars[n].name, [fields] { return fields; }, {other_field}}, {0});
   }
 }
 
 template <class Real>
-void Moments<Real>::add_second_moments(const Case& flow) {
+void Moments<Real>::add_second_moments(const Case& setup) {
   const Table* mean = variables_.front().mean;
   constexpr int dissipation = Stresses<Real>::dissipation;
-  Stresses<Real> products{domain_.grid, flow.viscosity};
+  Stresses<Real> products{state_.grid, setup.viscosity};
   for (int d = 0; d < 3; ++d) {
-    const int axis = domain_.axes.user[d];
-    if (averaged_[d] && flow.is_periodic(axis) && flow.mesh.is_uniform(axis)) {
+    const int axis = state_.axes.user[d];
+    if (averaged_[d] && setup.is_periodic(axis) && setup.mesh.is_uniform(axis)) {
       products.lower_edges_only |= 1 << d;
     }
   }
@@ -93,46 +94,46 @@ void Moments<Real>::add_second_moments(const Case& flow) {
     };
     tables_.publish("mean_" + other.name, *other.mean, {0});
     add("_variance", Square{}, {0});
-    if (n >= first_scalar) add("_flux", Fluxes{domain_.grid.layout.flat}, vector_);
+    if (n >= first_scalar) add("_flux", Fluxes{state_.grid.layout.is_2d}, vector_);
   }
 }
 
 template <class Real>
-void Moments<Real>::add_modelled(const Case& flow, Observer<Real>& observer) {
-  const Grid<Real>& grid = domain_.grid;
+void Moments<Real>::add_modelled(const Case& setup, Diagnostics<Real>& diagnostics) {
+  const Grid<Real>& grid = state_.grid;
   const auto add = [&](const std::string& name, const std::vector<int>& places, const auto& term) {
     tables_.publish(name, add_term(name, places, term), places);
   };
   add("mean_eddy_viscosity", {0},
-      [&] { return FieldValue<Real>{observer.eddy_viscosity(), grid.layout.strides, 0, 0}; });
+      [&] { return FieldValue<Real>{diagnostics.eddy_viscosity(), grid.layout.strides, 0, 0}; });
   constexpr int dissipation = SubgridStresses<Real>::dissipation;
   const Table& stresses = add_term("subgrid_stresses", followed_by(tensor_, dissipation), [&] {
-    return SubgridStresses<Real>{grid, variables_.front().fields(), observer.eddy_viscosity()};
+    return SubgridStresses<Real>{grid, variables_.front().fields(), diagnostics.eddy_viscosity()};
   });
   tables_.publish("subgrid_stress", stresses, tensor_);
   tables_.publish("subgrid_dissipation", stresses, {dissipation});
   for (const Variable& scalar : std::span(variables_).subspan(first_scalar)) {
     add(scalar.name + "_subgrid_flux", vector_, [&] {
-      return SubgridFluxes<Real>{grid, scalar.fields().data[other_field], observer.eddy_viscosity(),
-                                 1 / flow.turbulence.prandtl};
+      return SubgridFluxes<Real>{grid, scalar.fields().data[other_field],
+                                 diagnostics.eddy_viscosity(), 1 / setup.turbulence.prandtl};
     });
   }
 }
 
 template <class Real>
-Reduction Moments<Real>::reduction(bool with_ghosts) const {
-  const Layout& layout = domain_.grid.layout;
+AxisSum Moments<Real>::reduction(bool with_ghosts) const {
+  const Layout& layout = state_.grid.layout;
   Box box = with_ghosts ? layout.with_halo() : layout.interior();
   for (int d = 0; d < 3; ++d) {
     if (averaged_[d]) box = box.with(d, 0, layout.cells[d]);
   }
   std::array<const double*, 3> own = weights_;
-  if (averaged_[slab_axis]) own[slab_axis] += domain_.grid.first_plane;
+  if (averaged_[slab_axis]) own[slab_axis] += state_.grid.first_plane;
   return {box, averaged_, own};
 }
 
 template <class Real>
-Bins Moments<Real>::bins(const Reduction& over) const {
+Bins Moments<Real>::bins(const AxisSum& over) const {
   const Box& cells = over.shares.box;
   return {{cells.low, bin_extent(cells.high, averaged_)},
           dense_steps(cells.extent(), averaged_),
@@ -146,7 +147,7 @@ void Moments<Real>::complete(const Table& table) const {
 }
 
 template <class Real>
-const Table& Moments<Real>::add_linear(const std::string& name, const Reduction& over,
+const Table& Moments<Real>::add_linear(const std::string& name, const AxisSum& over,
                                        const std::vector<int>& places,
                                        std::initializer_list<Averages> wanted,
                                        std::function<void(const Table&)> measure) {
@@ -156,8 +157,8 @@ const Table& Moments<Real>::add_linear(const std::string& name, const Reduction&
     complete(table);
   };
   table.update = [this, &table](Averages which, double share) {
-    domain_.backend->run(List{table.size()}.region(),
-                         {UpdateMeans{table.sample, table.average(which), share}});
+    state_.backend->run(List{table.size()}.region(),
+                        {UpdateMeans{table.sample, table.average(which), share}});
   };
   return table;
 }
@@ -166,7 +167,7 @@ template <class Real>
 template <class MakeTerm>
 const Table& Moments<Real>::add_term(const std::string& name, const std::vector<int>& places,
                                      const MakeTerm& term) {
-  const Reduction over = reduction(false);
+  const AxisSum over = reduction(false);
   adder_.expect(over, static_cast<int>(places.size()));
   return add_linear(
       name, over, places, {Averages::total, Averages::block},
@@ -176,7 +177,7 @@ const Table& Moments<Real>::add_term(const std::string& name, const std::vector<
 // With ghosts, so that any stencil can be applied to the means.
 template <class Real>
 void Moments<Real>::add_mean(Variable variable, const std::vector<int>& places) {
-  const Reduction over = reduction(true);
+  const AxisSum over = reduction(true);
   adder_.expect(over, 1);
   const auto measure = [this, over, variable](const Table& table) {
     const auto [data, strides, level] = variable.fields();
@@ -196,7 +197,7 @@ template <class Real>
 template <class Form>
 const Table& Moments<Real>::add_moments(const std::string& name, const Form& form,
                                         const std::vector<int>& places, const Variable* other) {
-  const Reduction over = reduction(false);
+  const AxisSum over = reduction(false);
   adder_.expect(over, Form::count);
   Table& table =
       tables_.add(name, bins(over), places, {Averages::total, Averages::block}, averages_any_);
@@ -220,13 +221,13 @@ const Table& Moments<Real>::add_moments(const std::string& name, const Form& for
   };
   table.update = [this, &table, form, means, of_sample](Averages which, double share) {
     const Means over_time = means([&](const Table& mean) { return mean.average(which); });
-    domain_.backend->run(table.bins.box, {UpdateMoments<Form>{form,
-                                                              of_sample,
-                                                              over_time,
-                                                              table.view(table.sample).read_only(),
-                                                              table.view(table.average(which)),
-                                                              share,
-                                                              {}}});
+    state_.backend->run(table.bins.box, {UpdateMoments<Form>{form,
+                                                             of_sample,
+                                                             over_time,
+                                                             table.view(table.sample).read_only(),
+                                                             table.view(table.average(which)),
+                                                             share,
+                                                             {}}});
   };
   return table;
 }

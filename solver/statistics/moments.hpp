@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/observer.hpp"
+#include "solver/diagnostics/diagnostics.hpp"
 #include "solver/statistics/tables.hpp"
 
 namespace squall {
@@ -32,8 +32,8 @@ class Moments {
   };
 
   // Tables that depend on others come after them.
-  Moments(const Case& flow, Domain<Real>& domain, const Scalars<Real>& scalars,
-          Observer<Real>& observer, Tables<Real>& tables, Adder<Real>& adder);
+  Moments(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
+          Diagnostics<Real>& diagnostics, Tables<Real>& tables, Adder<Real>& adder);
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   // By internal axis; the missing axis of a 2D flow counts as averaged.
@@ -43,12 +43,12 @@ class Moments {
 
  private:
   // Over the slab, with its ghosts along the other axes if wanted.
-  [[nodiscard]] Reduction reduction(bool with_ghosts) const;
-  [[nodiscard]] Bins bins(const Reduction& over) const;
+  [[nodiscard]] AxisSum reduction(bool with_ghosts) const;
+  [[nodiscard]] Bins bins(const AxisSum& over) const;
   // Adds the other ranks' part of the sample, if there is any.
   void complete(const Table& table) const;
   // A table of plain means. measure(table) fills this rank's part of its sample.
-  const Table& add_linear(const std::string& name, const Reduction& over,
+  const Table& add_linear(const std::string& name, const AxisSum& over,
                           const std::vector<int>& places, std::initializer_list<Averages> wanted,
                           std::function<void(const Table&)> measure);
   // Of term(), which is made anew for each sample.
@@ -56,9 +56,10 @@ class Moments {
   const Table& add_term(const std::string& name, const std::vector<int>& places,
                         const MakeTerm& term);
 
-  void add_variables(const Case& flow, const Scalars<Real>& scalars, Observer<Real>& observer);
-  void add_second_moments(const Case& flow);
-  void add_modelled(const Case& flow, Observer<Real>& observer);
+  void add_variables(const Case& setup, const Scalars<Real>& scalars,
+                     Diagnostics<Real>& diagnostics);
+  void add_second_moments(const Case& setup);
+  void add_modelled(const Case& setup, Diagnostics<Real>& diagnostics);
   void add_mean(Variable variable, const std::vector<int>& places);
   // Of the velocity and, unless that is null, another variable.
   template <class Form>
@@ -67,7 +68,7 @@ class Moments {
 
   static constexpr std::size_t first_scalar = 2;  // of the variables
 
-  Domain<Real>& domain_;
+  State<Real>& state_;
   Tables<Real>& tables_;
   Adder<Real>& adder_;
   std::vector<int> vector_;  // the places of components, in the user's order

@@ -8,27 +8,27 @@
 namespace squall {
 
 template <class Real>
-Spectra<Real>::Spectra(const Case& flow, Domain<Real>& domain, const Moments<Real>& moments,
+Spectra<Real>::Spectra(const Case& setup, State<Real>& state, const Moments<Real>& moments,
                        Tables<Real>& tables, Adder<Real>& adder)
-    : flow_(flow), domain_(domain), moments_(moments), tables_(tables), adder_(adder) {
-  if (!averaging_of(flow).spectra) return;
-  for (int axis = 0; axis < flow.mesh.dimensions; ++axis) {
-    if (suits_spectrum(flow, axis)) add_lines(domain.axes.internal[axis]);
+    : setup_(setup), state_(state), moments_(moments), tables_(tables), adder_(adder) {
+  if (!averaging_of(setup).spectra) return;
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    if (suits_spectrum(setup, axis)) add_lines(state.axes.internal[axis]);
   }
-  if (suits_shells(flow)) add_shells();
-  for (Real*& buffer : buffers_) buffer = domain.storage.template allocate<Real>(buffer_size_);
+  if (suits_shells(setup)) add_shells();
+  for (Real*& buffer : buffers_) buffer = state.storage.template allocate<Real>(buffer_size_);
 }
 
 template <class Real>
 const LineTransform<Real>& Spectra<Real>::new_transform(int d, const Index& cells, bool overlap) {
-  const LineTransform<Real>& transform = transforms_.emplace_back(domain_, d, cells, overlap);
+  const LineTransform<Real>& transform = transforms_.emplace_back(state_, d, cells, overlap);
   buffer_size_ = std::max(buffer_size_, transform.buffer_size());
   return transform;
 }
 
 template <class Real>
 void Spectra<Real>::add_lines(int d) {
-  const Grid<Real>& grid = domain_.grid;
+  const Grid<Real>& grid = state_.grid;
   const LineTransform<Real>& lines = new_transform(d, grid.layout.cells, true);
   AxisFlags summed = moments_.averaged();
   std::array weights{moments_.weights(0), moments_.weights(1), moments_.weights(2)};
@@ -36,7 +36,7 @@ void Spectra<Real>::add_lines(int d) {
   if (crosses_ranks) weights[slab_axis] += grid.first_plane;
   summed[d] = false;
   weights[d] = nullptr;
-  const Reduction over(lines.modes(), lines.in_order(summed), lines.in_order(weights));
+  const AxisSum over(lines.modes(), lines.in_order(summed), lines.in_order(weights));
   adder_.expect(over, 1);
 
   Index extent = grid.layout.cells;
@@ -46,7 +46,7 @@ void Spectra<Real>::add_lines(int d) {
   for (int n = 0; n < 3; ++n) bins.steps[lines.in_order(Index{0, 1, 2})[n]] = own_steps[n];
 
   add_tables(
-      domain_.axes.user[d], d, bins,
+      state_.axes.user[d], d, bins,
       [=, this, &lines](const CopyDeviation<Real>& source, int c, std::span<double> all) {
         const View<const Real> modes = lines.run(source, buffers_);
         const Index upper = c == d ? here() : lines.in_order(Variable::to_upper_face(c));
@@ -61,20 +61,20 @@ void Spectra<Real>::add_lines(int d) {
 
 template <class Real>
 void Spectra<Real>::add_shells() {
-  const Axes& axes = domain_.axes;
-  const FourierShapes planes(domain_.grid.layout.cells);
-  const Transform<Real> transform = domain_.backend->plan(planes.plan(!axes.flat));
+  const Axes& axes = state_.axes;
+  const FourierShapes planes(state_.grid.layout.cells);
+  const Transform<Real> transform = state_.backend->plan(planes.plan(!axes.is_2d));
   buffer_size_ = std::max(buffer_size_, planes.size());
   const LineTransform<Real>& lines = new_transform(
       slab_axis, {2 * (planes.cells[0] / 2 + 1), planes.cells[1], planes.cells[2]}, false);
 
-  const std::vector<double> shells = wavenumbers(flow_.mesh, in_shells);
+  const std::vector<double> shells = wavenumbers(setup_.mesh, in_shells);
   const auto count = static_cast<int>(shells.size());
-  const Reduction over(lines.modes().with(0, 0, count), {false, true, true}, {});
+  const AxisSum over(lines.modes().with(0, 0, count), {false, true, true}, {});
   adder_.expect(over, 1);
   std::array<double, 3> fundamental{};
   for (int d = 0; d < 3; ++d) {
-    fundamental[d] = 2 * std::numbers::pi / flow_.mesh.length(axes.user[d]) / shells[1];
+    fundamental[d] = 2 * std::numbers::pi / setup_.mesh.length(axes.user[d]) / shells[1];
   }
 
   const int d = axes.internal[0];
@@ -83,13 +83,13 @@ void Spectra<Real>::add_shells() {
   add_tables(in_shells, d, bins,
              [=, this, &lines](CopyDeviation<Real> source, int /*c*/, std::span<double> all) {
                source.copy = {buffers_[0], Steps::of(planes.real)};
-               domain_.backend->run(Box{.high = planes.cells}, {source});
+               state_.backend->run(Box{.high = planes.cells}, {source});
                transform(buffers_[0], buffers_[1]);
                const View<const Real> modes =
                    lines.run({{buffers_[1], Steps::of(planes.modes)}, {}, 0, {}}, buffers_);
                const std::span own = all.first(over.runs > 0 ? all.size() : 0);
                if (!own.empty()) {
-                 adder_.sum(over, ShellPower<Real>{modes, axes.cells, fundamental, axes.flat},
+                 adder_.sum(over, ShellPower<Real>{modes, axes.cells, fundamental, axes.is_2d},
                             own.data());
                }
                adder_.sum_over_ranks(all, own);
@@ -121,14 +121,14 @@ void Spectra<Real>::add_tables(int axis, int d, const Bins& bins, const Measure&
     table.update = [this, &table, &variable, &mean, wavenumber](Averages which, double share) {
       for (const int c : variable.operands) {
         const int value = Variable::value_of(c);
-        domain_.backend->run(table.bins.box,
-                             {UpdateMoments<Square>{{Variable::to_upper_face(c)},
-                                                    variable.as_other(mean.sample, c),
-                                                    variable.as_other(mean.average(which), c),
-                                                    table.view(table.sample, value).read_only(),
-                                                    table.view(table.average(which), value),
-                                                    share,
-                                                    wavenumber}});
+        state_.backend->run(table.bins.box,
+                            {UpdateMoments<Square>{{Variable::to_upper_face(c)},
+                                                   variable.as_other(mean.sample, c),
+                                                   variable.as_other(mean.average(which), c),
+                                                   table.view(table.sample, value).read_only(),
+                                                   table.view(table.average(which), value),
+                                                   share,
+                                                   wavenumber}});
       }
     };
   }

@@ -14,8 +14,8 @@ namespace squall {
 template <class Real>
 class Spectra {
  public:
-  Spectra(const Case& flow, Domain<Real>& domain, const Moments<Real>& moments,
-          Tables<Real>& tables, Adder<Real>& adder);
+  Spectra(const Case& setup, State<Real>& state, const Moments<Real>& moments, Tables<Real>& tables,
+          Adder<Real>& adder);
 
  private:
   using Variable = Moments<Real>::Variable;
@@ -30,8 +30,8 @@ class Spectra {
   void add_tables(int axis, int d, const Bins& bins, const Measure& measure);
   const LineTransform<Real>& new_transform(int d, const Index& cells, bool overlap);
 
-  const Case& flow_;
-  Domain<Real>& domain_;
+  const Case& setup_;
+  State<Real>& state_;
   const Moments<Real>& moments_;
   Tables<Real>& tables_;
   Adder<Real>& adder_;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "solver/diagnostics/staging.hpp"
 #include "solver/errors.hpp"
-#include "solver/pieces.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall {
@@ -42,15 +42,15 @@ Means velocity_means(const Table& velocity, double* copy) {
 
 template <class Real>
 bool Tables<Real>::keeps(Averages which) const {
-  if (which == Averages::block) return averaging_of(flow_).interval.has_value();
-  return which == Averages::total || averaging_of(flow_).spectra;
+  if (which == Averages::block) return averaging_of(setup_).interval.has_value();
+  return which == Averages::total || averaging_of(setup_).spectra;
 }
 
 template <class Real>
 Table& Tables<Real>::add(std::string name, const Bins& bins, std::vector<int> places,
                          std::initializer_list<Averages> wanted, bool has_sample) {
   Table& table = tables_.emplace_back(Table{std::move(name), bins, std::move(places)});
-  const auto new_copy = [&] { return domain_.storage.template allocate<double>(table.size()); };
+  const auto new_copy = [&] { return state_.storage.template allocate<double>(table.size()); };
   if (has_sample) table.sample = new_copy();
   for (const Averages which : wanted) {
     if (keeps(which)) table.averages[static_cast<std::size_t>(which)] = new_copy();
@@ -121,40 +121,40 @@ bool Tables<Real>::read_state(const ArrayInfo& array, std::span<std::byte> data,
 
 template <class Real>
 void Tables<Real>::load_state(const std::vector<Averages>& held, const ArrayLoader& load) {
-  auto* staging = reinterpret_cast<double*>(domain_.pressure.source());
+  auto* staging = reinterpret_cast<double*>(state_.pressure.source());
   std::vector<std::byte> data;
   for (const Entry& entry : state(held)) {
     const ArrayInfo array = describe(entry, entry.box);
     data.resize(array.values() * sizeof(double));
     load(array, data);
-    in_pieces(domain_, array, entry.box.low, sizeof(double), 0, data,
+    in_pieces(state_, array, entry.box.low, sizeof(double), 0, data,
               [&](const UserRun& run, std::span<std::byte> piece) {
-                domain_.device.copy(staging, piece.data(), piece.size());
-                domain_.backend->run(run.launch(),
-                                     {WriteBins{run, staging, entry.table->view(entry.copy),
-                                                as_places(entry.places)}});
+                state_.device.copy(staging, piece.data(), piece.size());
+                state_.backend->run(run.launch(),
+                                    {WriteBins{run, staging, entry.table->view(entry.copy),
+                                               as_places(entry.places)}});
               });
   }
 }
 
 template <class Real>
 Box Tables<Real>::owned(const Entry& entry) const {
-  const Ranks& ranks = domain_.courier.ranks();
+  const Ranks& ranks = state_.communicator.ranks();
   const Box& box = entry.box;
   if (!entry.table->bins.is_split) return ranks.rank() == 0 ? box : Box{box.low, box.low};
   const bool is_last = ranks.rank() + 1 == ranks.size();
   return box.with(slab_axis, ranks.rank() == 0 ? box.low[slab_axis] : 0,
-                  is_last ? box.high[slab_axis] : domain_.grid.cells(slab_axis));
+                  is_last ? box.high[slab_axis] : state_.grid.cells(slab_axis));
 }
 
 template <class Real>
 ArrayInfo Tables<Real>::describe(const Entry& entry, const Box& block) const {
-  const Axes& axes = domain_.axes;
+  const Axes& axes = state_.axes;
   Index shape = entry.box.extent();
   Index offset{};
   if (entry.table->bins.is_split) {
-    shape[slab_axis] += axes.cells[slab_axis] - domain_.grid.cells(slab_axis);
-    offset[slab_axis] = domain_.grid.first_plane + block.low[slab_axis] - entry.box.low[slab_axis];
+    shape[slab_axis] += axes.cells[slab_axis] - state_.grid.cells(slab_axis);
+    offset[slab_axis] = state_.grid.first_plane + block.low[slab_axis] - entry.box.low[slab_axis];
   }
   return {entry.name,           static_cast<int>(entry.places.size()), axes.to_user(shape),
           axes.to_user(offset), axes.to_user(block.extent()),          true};
@@ -177,14 +177,14 @@ bool Tables<Real>::read(const std::vector<Entry>& entries, const ArrayInfo& arra
                         entry->what,
                         entry->table->view(entry->copy).read_only(),
                         as_places(entry->places),
-                        {domain_.grid, flow_.viscosity},
+                        {state_.grid, setup_.viscosity},
                         entry->means,
-                        reinterpret_cast<double*>(domain_.pressure.source())};
-  in_pieces(domain_, array, owned(*entry).low, sizeof(double), first, data,
+                        reinterpret_cast<double*>(state_.pressure.source())};
+  in_pieces(state_, array, owned(*entry).low, sizeof(double), first, data,
             [&](const UserRun& run, std::span<std::byte> piece) {
               kernel.run = run;
-              domain_.backend->run(run.launch(), {kernel});
-              domain_.device.copy(piece.data(), kernel.result, piece.size());
+              state_.backend->run(run.launch(), {kernel});
+              state_.device.copy(piece.data(), kernel.result, piece.size());
             });
   return true;
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/statistics/reduction.hpp"
+#include "solver/statistics/axis_sum.hpp"
 #include "solver/statistics/statistics.hpp"
 
 namespace squall {
@@ -46,7 +46,7 @@ struct Table {
 template <class Real>
 class Tables {
  public:
-  Tables(const Case& flow, Domain<Real>& domain) : flow_(flow), domain_(domain) {}
+  Tables(const Case& setup, State<Real>& state) : setup_(setup), state_(state) {}
 
   [[nodiscard]] bool keeps(Averages which) const;
   // The table stays where it is. It gets those of the `wanted` averages that the case keeps.
@@ -86,8 +86,8 @@ class Tables {
   bool read(const std::vector<Entry>& entries, const ArrayInfo& array, std::span<std::byte> data,
             std::size_t first);
 
-  const Case& flow_;
-  Domain<Real>& domain_;
+  const Case& setup_;
+  State<Real>& state_;
   std::deque<Table> tables_;
   std::array<std::vector<Entry>, 3> results_;  // by Averages
 };

@@ -2,7 +2,7 @@
 //
 //   python3 examples/stl/make_stl.py sphere sphere.stl --triangles 1000000
 //   gridding_benchmark tests/benchmarks/gridding.toml body.sphere.stl=sphere.stl [KEY=VALUE]...
-#include "solver/geometry/gridding.hpp"
+#include "solver/immersed/voxelisation.hpp"
 
 #include <fmt/core.h>
 
@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "app/stopwatch.hpp"
-#include "io/input/case_file.hpp"
+#include "app/run/stopwatch.hpp"
+#include "io/case/case_file.hpp"
 
 int main(int count, char** words) try {
   using namespace squall;
@@ -21,12 +21,12 @@ int main(int count, char** words) try {
     return 2;
   }
   const Stopwatch watch;
-  const Case flow = load_case(words[1], std::vector<std::string>(words + 2, words + count)).flow;
+  const Case setup = load_case(words[1], std::vector<std::string>(words + 2, words + count)).setup;
   const double reading = watch.seconds();
-  const Axes axes(flow);
-  const GriddedBodies bodies = grid_bodies(flow, axes, Slab(axes, 0, 1));
+  const Axes axes(setup);
+  const VoxelisedBodies bodies = voxelise_bodies(setup, axes, Slab(axes, 0, 1));
   const double all = watch.seconds();
-  fmt::print("{} cells, {} in or beside a body, volume {:.7g}\n", flow.mesh.cell_count(),
+  fmt::print("{} cells, {} in or beside a body, volume {:.7g}\n", setup.mesh.cell_count(),
              bodies.cells.size(), bodies.volume);
   fmt::print("reading {:.2f} s, gridding {:.2f} s, in all {:.2f} s\n", reading, all - reading, all);
 } catch (const std::exception& error) {

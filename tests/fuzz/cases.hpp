@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/input/case_file.hpp"
+#include "io/case/case_file.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 namespace squall::fuzz {
@@ -23,7 +23,7 @@ inline void try_case(std::string_view text, const std::vector<std::string>& over
   std::vector<std::string> without_bodies = overrides;
   without_bodies.emplace_back("body=none");
   without_bodies.emplace_back("monitor=none");
-  if (parse_case(text, "fuzz", without_bodies).flow.mesh.cell_count() > 2000) return;
+  if (parse_case(text, "fuzz", without_bodies).setup.mesh.cell_count() > 2000) return;
 
   const LoadedCase loaded = parse_case(text, "fuzz", overrides);
   const LoadedCase again = never_refused([&] { return parse_case(loaded.text, "again"); });

@@ -1,5 +1,5 @@
 // The input is a checkpoint, as a failing disk may have left it.
-#include "io/output/checkpoint.hpp"
+#include "io/restart/checkpoint.hpp"
 
 #include <fstream>
 

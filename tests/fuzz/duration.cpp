@@ -1,5 +1,5 @@
 // The input is a span of wall time.
-#include "io/input/duration.hpp"
+#include "io/text/duration.hpp"
 
 #include "tests/fuzz/fuzzer.hpp"
 

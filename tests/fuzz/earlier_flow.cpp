@@ -1,12 +1,12 @@
 // The input describes a snapshot or a checkpoint, as a user's script may have written it: sound
 // HDF5 with the right checksums, in which mesh and arrays need not fit. A run starts from it.
-#include "io/output/earlier_flow.hpp"
+#include "io/restart/earlier_flow.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <numeric>
 
-#include "io/input/case_file.hpp"
+#include "io/case/case_file.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/fuzz/scratch_folder.hpp"
 
@@ -93,12 +93,12 @@ void try_input(std::string_view input) {
     scalar.dye = { diffusivity = 0, boundary.y.value = 1 }
     time.steps = 1)",
                                        "fuzz")
-                                .flow;
+                                .setup;
   const ScratchFolder folder;
   FuzzedDataProvider choices(reinterpret_cast<const std::uint8_t*>(input.data()), input.size());
-  Case flow = sound;
-  flow.initial.from = write_source(choices, folder.path);
-  const EarlierFlow source(flow, [](const std::string& /*warning*/) {});
+  Case setup = sound;
+  setup.initial.from = write_source(choices, folder.path);
+  const EarlierFlow source(setup, [](const std::string& /*warning*/) {});
   const auto device = open_cpu();
   const auto simulation = source.start(*device);
 }

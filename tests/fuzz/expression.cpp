@@ -1,9 +1,9 @@
 // The input is an expression.
 #include <cmath>
 
-#include "io/input/expression_parser.hpp"
-#include "io/input/fingerprint.hpp"
-#include "solver/value_range.hpp"
+#include "io/case/fingerprint.hpp"
+#include "io/expression/parser.hpp"
+#include "solver/case/value_range.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 void squall::fuzz::try_input(std::string_view input) {

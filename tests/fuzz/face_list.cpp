@@ -1,5 +1,5 @@
 // The input is a file of faces.
-#include "io/input/face_list.hpp"
+#include "io/text/face_list.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Each line of the input is a --set.
-#include "io/input/text.hpp"
+#include "io/text/text.hpp"
 #include "tests/fuzz/cases.hpp"
 
 void squall::fuzz::try_input(std::string_view input) {

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "io/geometry/placement.hpp"
+#include "io/geometry/pose.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 void squall::fuzz::try_input(std::string_view input) {

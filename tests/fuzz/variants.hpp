@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "io/input/text.hpp"
 #include "io/sweep/variant.hpp"
 #include "io/text/csv.hpp"
+#include "io/text/text.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 namespace squall::fuzz {

@@ -83,8 +83,8 @@ TEST_F(Properties, AConstantThatIsAddedToAScalarChangesNothingElse) {
     const std::vector<std::string> precision{is_single ? "solver.precision=single"
                                                        : "solver.precision=double"};
     const double tolerance = is_single ? 1e-5 : 1e-10;
-    const Case flow = case_of(text, precision);
-    Trial first(flow);
+    const Case setup = case_of(text, precision);
+    Trial first(setup);
     Trial warmer(case_of(random_case(seed, {.scalar_offset = 293.15}), precision));
     expect_within(tolerance, relative_velocity_difference(first.to_step(5), warmer.to_step(5)),
                   "velocity");
@@ -93,7 +93,7 @@ TEST_F(Properties, AConstantThatIsAddedToAScalarChangesNothingElse) {
                   largest_difference(pressure, warmer.fields(Quantity::pressure)[0]) /
                       largest_magnitude({&pressure, 1}),
                   "pressure");
-    for (const Scalar& scalar : flow.scalars) {
+    for (const Scalar& scalar : setup.scalars) {
       const std::string column = scalar.name + ".max";
       expect_within(tolerance, warmer.monitor(column) - 293.15 - first.monitor(column), column);
     }

@@ -24,15 +24,15 @@ TEST_F(Properties, TheVelocityHasNoDivergenceInEitherPrecision) {
 
 TEST_F(Properties, AnIsolatedFlowKeepsItsMomentumAndScalars) {
   for_each_case({.is_isolated = true}, [&](int /*seed*/, const std::string& text) {
-    const Case flow = case_of(text);
+    const Case setup = case_of(text);
     std::vector<std::string> columns;
-    for (int axis = 0; axis < flow.mesh.dimensions; ++axis) {
-      if (flow.is_periodic(axis))
+    for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+      if (setup.is_periodic(axis))
         columns.push_back(fmt::format("bulk_velocity_{}", axis_names[axis]));
     }
-    for (const Scalar& scalar : flow.scalars) columns.push_back(scalar.name + ".mean");
-    Trial start(flow);
-    Trial end(flow);
+    for (const Scalar& scalar : setup.scalars) columns.push_back(scalar.name + ".mean");
+    Trial start(setup);
+    Trial end(setup);
     end.to_step(5);
     for (const std::string& column : columns) {
       expect_within(1e-14, end.monitor(column) - start.monitor(column), column);
@@ -44,9 +44,9 @@ TEST_F(Properties, AnIsolatedFlowKeepsItsMomentumAndScalars) {
 TEST_F(Properties, AnIsolatedIdealFluidKeepsItsEnergy) {
   for_each_case(
       {.is_isolated = true, .least_cells = 3}, [&](int /*seed*/, const std::string& text) {
-        const Case flow = case_of(text, {"fluid.viscosity=0", "turbulence=none", "time.dt=2e-6"});
-        Trial start(flow);
-        Trial end(flow);
+        const Case setup = case_of(text, {"fluid.viscosity=0", "turbulence=none", "time.dt=2e-6"});
+        Trial start(setup);
+        Trial end(setup);
         end.to_step(5);
         expect_within(1e-14, kinetic_energy(end) / kinetic_energy(start) - 1, "energy");
         EXPECT_GE(velocity_difference(start, end), 1e-8);
@@ -55,34 +55,34 @@ TEST_F(Properties, AnIsolatedIdealFluidKeepsItsEnergy) {
 
 TEST_F(Properties, SwappingAxesSwapsTheSolution) {
   for_each_case({.has_noise = false}, [&](int seed, const std::string& text) {
-    const Case flow = case_of(text);
+    const Case setup = case_of(text);
     std::array axes{1, 0, 2};
-    for (int n = 0; n < seed % 4 && flow.mesh.dimensions == 3; ++n) {
+    for (int n = 0; n < seed % 4 && setup.mesh.dimensions == 3; ++n) {
       std::ranges::next_permutation(axes);
     }
-    Trial first(flow);
+    Trial first(setup);
     Trial turned(case_of(random_case(seed, {.has_noise = false, .axes = axes})));
     // The distances to a body are held in single precision.
-    const double tolerance = flow.bodies.empty() ? 1e-11 : 1e-5;
+    const double tolerance = setup.bodies.empty() ? 1e-11 : 1e-5;
     expect_within(tolerance, turned.to_step(4)->time() / first.to_step(4)->time() - 1, "time");
     expect_within(tolerance,
                   difference_when_turned(first.fields(Quantity::velocity)[0],
                                          turned.fields(Quantity::velocity)[0], axes),
                   "velocity");
-    for (int n = 0; n < std::ssize(flow.scalars); ++n) {
+    for (int n = 0; n < std::ssize(setup.scalars); ++n) {
       expect_within(tolerance, difference_when_turned(first.scalar(n), turned.scalar(n), axes),
-                    flow.scalars[n].name);
+                    setup.scalars[n].name);
     }
   });
 }
 
 TEST_F(Properties, AResumedRunEqualsAStraightOne) {
   for_each_case({}, [&](int seed, const std::string& text) {
-    const Case flow =
+    const Case setup =
         case_of(text, {seed % 2 == 0 ? "solver.precision=double" : "solver.precision=single"});
-    Trial straight(flow);
-    Trial stopped(flow);
-    Trial resumed(flow, *stopped.to_step(seed % 5));
+    Trial straight(setup);
+    Trial stopped(setup);
+    Trial resumed(setup, *stopped.to_step(seed % 5));
     expect_identical(straight.to_step(5), resumed.to_step(5));
   });
 }

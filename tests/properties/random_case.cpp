@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 #include "tests/properties/dice.hpp"
 
 namespace squall {

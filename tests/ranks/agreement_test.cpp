@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "app/validation/comparison.hpp"
+#include "solver/diagnostics/monitor_columns.hpp"
 #include "solver/errors.hpp"
-#include "solver/monitor_columns.hpp"
 #include "tests/properties/random_case.hpp"
 #include "tests/ranks/world.hpp"
 #include "tests/verification/support.hpp"
@@ -16,28 +16,28 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 constexpr double forever = std::numeric_limits<double>::infinity();
 
 // Every rank runs the whole case too, and compares its own slab.
 class Agreement : public testing::Test {
  protected:
-  std::unique_ptr<Simulation> run(const Case& flow, Ranks& ranks, std::int64_t steps) {
-    auto simulation = make_simulation(flow, *device_, ranks);
+  std::unique_ptr<Simulation> run(const Case& setup, Ranks& ranks, std::int64_t steps) {
+    auto simulation = make_simulation(setup, *device_, ranks);
     simulation->start();
     simulation->advance(steps, forever);
     return simulation;
   }
 
-  void expect_same_flow(const std::string& name, const Case& flow, std::int64_t steps) {
-    const auto whole = run(flow, alone(), steps);
-    const auto split = run(flow, world(), steps);
-    const Comparison found = compare(*split, *whole, flow);
+  void expect_same_flow(const std::string& name, const Case& setup, std::int64_t steps) {
+    const auto whole = run(setup, alone(), steps);
+    const auto split = run(setup, world(), steps);
+    const Comparison found = compare(*split, *whole, setup);
     for (const auto& [field, relative] : found.differences) {
       EXPECT_LE(relative, found.tolerance) << field << " in " << name;
-      if (flow.precision == Precision::float64) largest_ = larger(largest_, relative);
+      if (setup.precision == Precision::float64) largest_ = larger(largest_, relative);
     }
   }
 
@@ -52,24 +52,24 @@ class Agreement : public testing::Test {
 };
 
 TEST_F(Agreement, OnTheCasesThatCompareDevices) {
-  for (const auto& [name, flow] : comparison_cases(Precision::float64)) {
-    const bool is_for_gpu_kernels = flow.mesh.cell_count() > 250'000;
-    if (!is_for_gpu_kernels || testing_gpu()) expect_same_flow(name, flow, 2);
+  for (const auto& [name, setup] : comparison_cases(Precision::float64)) {
+    const bool is_for_gpu_kernels = setup.mesh.cell_count() > 250'000;
+    if (!is_for_gpu_kernels || testing_gpu()) expect_same_flow(name, setup, 2);
   }
 }
 
 TEST_F(Agreement, WithEveryBoundaryOnEveryAxis) {
-  const std::vector<Ends> ends(all_ends.begin(), all_ends.end());
+  const std::vector<Boundaries> ends(closed_boundaries.begin(), closed_boundaries.end());
   auto meshes = every_boundary({{11}, {13}}, ends);
   for (int axis = 0; axis < 3; ++axis) {
-    for (const Ends kind : ends) {
+    for (const Boundaries kind : ends) {
       std::vector<BoxAxis>& axes = meshes.emplace_back(3, BoxAxis{6, moving_walls});
       axes[axis] = {11, kind, stretched};  // which makes it the slab axis
     }
   }
   // Ranks that share a GPU take turns on it, which is slow.
   for (const std::vector<BoxAxis>& axes : meshes) {
-    const Box box = stirred_box(axes);
+    const UnitBox box = stirred_box(axes);
     expect_same_flow(box.description(), box.to_case(), testing_gpu() ? 3 : 10);
   }
 }
@@ -84,23 +84,23 @@ TEST_F(Agreement, OnRandomCases) {
 }
 
 TEST_F(Agreement, OnAwkwardSizesInBothPrecisions) {
-  const Box box = stirred_box({{21, periodic}, {22, moving_walls}, {97, walls, stretched}});
+  const UnitBox box = stirred_box({{21, periodic}, {22, moving_walls}, {97, walls, stretched}});
   expect_same_flow(box.description(), box.to_case(Precision::float64), 3);
   expect_same_flow(box.description(), box.to_case(Precision::float32), 3);
 }
 
 TEST_F(Agreement, OnTheMonitorAndEveryOutputField) {
-  Box box = stirred_box({{9, periodic}, {23, moving_walls, stretched}, {8, wall_and_slip}});
+  UnitBox box = stirred_box({{9, periodic}, {23, moving_walls, stretched}, {8, wall_and_slip}});
   box.settings.emplace_back("forcing.bulk_velocity.x=0.5");
-  const Case flow = box.to_case();
-  const auto whole = run(flow, alone(), 5);
-  const auto split = run(flow, world(), 5);
+  const Case setup = box.to_case();
+  const auto whole = run(setup, alone(), 5);
+  const auto split = run(setup, world(), 5);
 
   const std::vector<double> expected = whole->monitor();
   const std::vector<double> found = split->monitor();
   for (std::size_t n = 0; n < expected.size(); ++n) {
     EXPECT_NEAR(found[n], expected[n], 1e-11 * std::max(1.0, std::abs(expected[n])))
-        << monitor_columns(flow)[n].name;
+        << monitor_columns(setup)[n].name;
   }
   EXPECT_NEAR(fastest(split->changes()) / fastest(whole->changes()), 1, 1e-11);
   for (std::size_t n = 0; n < quantity_names.size(); ++n) {
@@ -115,7 +115,7 @@ TEST_F(Agreement, OnTheMonitorAndEveryOutputField) {
 }
 
 TEST_F(Agreement, OnWhereAndWhenAFlowDiverged) {
-  Box box = stirred_box({{8, periodic}, {20, walls}});
+  UnitBox box = stirred_box({{8, periodic}, {20, walls}});
   box.acceleration[0] = "y > 0.9 && t > 0.05 ? log(-1 - x) : 0";
   const auto complaint = [&](Ranks& ranks) -> std::string {
     try {
@@ -131,9 +131,9 @@ TEST_F(Agreement, OnWhereAndWhenAFlowDiverged) {
 }
 
 TEST_F(Agreement, MemoryFallsWithTheRanks) {
-  const Case flow = stirred_box({{12, periodic}, {12, periodic}, {1500, walls}}).to_case();
-  const auto whole = static_cast<double>(run(flow, alone(), 0)->bytes_allocated());
-  const auto split = static_cast<double>(run(flow, world(), 0)->bytes_allocated());
+  const Case setup = stirred_box({{12, periodic}, {12, periodic}, {1500, walls}}).to_case();
+  const auto whole = static_cast<double>(run(setup, alone(), 0)->bytes_allocated());
+  const auto split = static_cast<double>(run(setup, world(), 0)->bytes_allocated());
   EXPECT_NEAR(split * world().size() / whole, 1, 0.05);
 }
 

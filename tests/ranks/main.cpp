@@ -3,8 +3,8 @@
 
 #include <cstdlib>
 
-#include "solver/mpi_ranks.hpp"
-#include "solver/placement.hpp"
+#include "solver/parallel/mpi_ranks.hpp"
+#include "solver/parallel/placement.hpp"
 #include "tests/ranks/world.hpp"
 #include "tests/verification/support.hpp"
 

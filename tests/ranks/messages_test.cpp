@@ -6,9 +6,9 @@
 #include <limits>
 #include <new>
 
-#include "solver/courier.hpp"
 #include "solver/errors.hpp"
-#include "solver/traffic.hpp"
+#include "solver/parallel/communicator.hpp"
+#include "solver/parallel/traffic.hpp"
 #include "tests/ranks/world.hpp"
 #include "tests/verification/support.hpp"
 
@@ -44,15 +44,15 @@ class Counted final : public Ranks {
   [[nodiscard]] Ranks& background() override { return world().background(); }
 };
 
-void expect_traffic_as_modelled(const Case& flow) {
+void expect_traffic_as_modelled(const Case& setup) {
   const auto device = open_test_device();
   Counted ranks;
-  const auto simulation = make_simulation(flow, *device, ranks);
+  const auto simulation = make_simulation(setup, *device, ranks);
   simulation->start();
   ranks.traffic = {};
   simulation->advance(1, std::numeric_limits<double>::infinity());
 
-  const Traffic expected = traffic_per_step(flow, ranks.size());
+  const Traffic expected = traffic_per_step(setup, ranks.size());
   EXPECT_EQ(world().largest(ranks.traffic.messages), expected.messages);
   // The columns do not divide evenly, and advance() gathers once more as it returns.
   EXPECT_NEAR(world().largest(ranks.traffic.bytes) / expected.bytes, 1, 0.01);
@@ -60,7 +60,7 @@ void expect_traffic_as_modelled(const Case& flow) {
 }
 
 TEST(Traffic, IsWhatTheScalingModelCounts) {
-  Box box = stirred_box({{30}, {20}, {40}});
+  UnitBox box = stirred_box({{30}, {20}, {40}});
   expect_traffic_as_modelled(box.to_case());
   box.settings.emplace_back("forcing.bulk_velocity.x=1");
   expect_traffic_as_modelled(box.to_case(Precision::float32, Scheme::wray));
@@ -70,7 +70,7 @@ TEST(Traffic, IsWhatTheScalingModelCounts) {
 
 TEST(Traffic, IsCountedForScalarsOpenFacesAndImplicitDiffusion) {
   if (world().size() < 3) GTEST_SKIP() << "no rank has two neighbours";
-  Box box = stirred_box({{300}, {400, Ends::walls}});
+  UnitBox box = stirred_box({{300}, {400, Boundaries::walls}});
   box.settings = {"boundary.y_min={ kind = 'inflow', velocity = [0, 1] }", "boundary.y_max=outflow",
                   "scalar.dye={ diffusivity = 0.01, boundary = { y_min = { value = 1 } } }"};
   for (const std::string diffusion : {"explicit", "implicit"}) {
@@ -80,9 +80,9 @@ TEST(Traffic, IsCountedForScalarsOpenFacesAndImplicitDiffusion) {
 }
 
 TEST(Traffic, DoesNotGrowWithTheRanks) {
-  const Case flow =
-      Box{.axes = {{512}, {512}, {4096}}, .settings = {"solver.diffusion=explicit"}}.to_case();
-  EXPECT_LT(traffic_per_step(flow, 256).bytes, 1.05 * traffic_per_step(flow, 8).bytes);
+  const Case setup =
+      UnitBox{.axes = {{512}, {512}, {4096}}, .settings = {"solver.diffusion=explicit"}}.to_case();
+  EXPECT_LT(traffic_per_step(setup, 256).bytes, 1.05 * traffic_per_step(setup, 8).bytes);
 }
 
 TEST(Messages, MayPassTwoGibibytes) {

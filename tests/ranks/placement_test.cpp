@@ -1,4 +1,4 @@
-#include "solver/placement.hpp"
+#include "solver/parallel/placement.hpp"
 
 #include <gtest/gtest.h>
 

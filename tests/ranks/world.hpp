@@ -1,7 +1,7 @@
 // The ranks that run these tests.
 #pragma once
 
-#include "solver/ranks.hpp"
+#include "solver/parallel/ranks.hpp"
 
 namespace squall {
 

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "app/validation/comparison.hpp"
-#include "io/input/case_file.hpp"
-#include "solver/axes.hpp"
-#include "solver/diffusion_plan.hpp"
+#include "io/case/case_file.hpp"
+#include "solver/case/axes.hpp"
+#include "solver/physics/diffusion_plan.hpp"
 
 namespace squall {
 namespace {
@@ -14,12 +14,12 @@ namespace {
 TEST(Choices, ComparisonCasesBringEachFeatureToEachOfTheSolversAxes) {
   std::set<std::array<int, 3>> openings;  // kind, axis, side
   std::set<std::array<bool, 3>> implicit;
-  for (const auto& [name, flow] : comparison_cases(Precision::float64)) {
-    const Index user = Axes(flow).user;
-    const std::array is_implicit = plan_diffusion(flow).is_implicit;
+  for (const auto& [name, setup] : comparison_cases(Precision::float64)) {
+    const Index user = Axes(setup).user;
+    const std::array is_implicit = plan_diffusion(setup).is_implicit;
     implicit.insert({is_implicit[user[0]], is_implicit[user[1]], is_implicit[user[2]]});
     for (int face = 0; face < 6; ++face) {
-      const BoundaryKind kind = flow.boundary[user[face / 2]][face % 2].kind;
+      const BoundaryKind kind = setup.boundary[user[face / 2]][face % 2].kind;
       if (is_open(kind)) openings.insert({static_cast<int>(kind), face / 2, face % 2});
     }
   }
@@ -35,7 +35,7 @@ TEST(Choices, ComparisonCasesBringEachFeatureToEachOfTheSolversAxes) {
 
 TEST(Choices, DiffusionIsImplicitAlongTheAxesThatNeedIt) {
   const auto axes_of = [](const std::vector<std::string>& settings) {
-    return plan_diffusion(load_case("cavity", settings).flow).is_implicit;
+    return plan_diffusion(load_case("cavity", settings).setup).is_implicit;
   };
   EXPECT_EQ(axes_of({"parameters.Re=1e4"}), (std::array{false, false, false}));
   EXPECT_EQ(axes_of({"parameters.Re=100", "mesh.x.cells=16", "mesh.y.cells=512"}),

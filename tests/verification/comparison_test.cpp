@@ -11,9 +11,9 @@
 namespace squall {
 namespace {
 
-using enum Ends;
+using enum Boundaries;
 
-Box cavity(double viscosity) { return stirred_box({{9, walls}, {8, moving_walls}}, viscosity); }
+UnitBox cavity(double viscosity) { return stirred_box({{9, walls}, {8, moving_walls}}, viscosity); }
 
 TEST(Comparison, DeviceAgreesWithTheCpu) {
   const Comparison found =
@@ -30,7 +30,7 @@ TEST(Comparison, SeesOnePartInAHundredMillionOfViscosity) {
 
 TEST(Comparison, SeesAScalarAndAMonitorColumnThatDifferAlone) {
   const auto dyed = [](const std::string& change) {
-    Box box = stirred_box({{9, periodic}, {8, periodic}});
+    UnitBox box = stirred_box({{9, periodic}, {8, periodic}});
     box.settings = {R"(scalar.dye={ diffusivity = 0.01, initial = "x" })", "probe.a.at=[0.3, 0.3]",
                     change};
     return box.to_case();
@@ -49,8 +49,8 @@ TEST(Comparison, SeesAScalarAndAMonitorColumnThatDifferAlone) {
 }
 
 TEST(Comparison, FluidsAtRestAgree) {
-  const Case flow = Box{.axes = {{4, walls}, {4, walls}}}.to_case();
-  EXPECT_TRUE(compare_devices(flow, 2, *open_test_device(), *open_cpu()).agrees());
+  const Case setup = UnitBox{.axes = {{4, walls}, {4, walls}}}.to_case();
+  EXPECT_TRUE(compare_devices(setup, 2, *open_test_device(), *open_cpu()).agrees());
 }
 
 TEST(Comparison, OneNanFails) {
@@ -63,9 +63,9 @@ TEST(Comparison, OneNanFails) {
 TEST(Comparison, CasesFitTheirPrecision) {
   const std::vector<NamedCase> cases = comparison_cases(Precision::float32);
   EXPECT_FALSE(cases.empty());
-  for (const auto& [name, flow] : cases) {
-    EXPECT_EQ(flow.precision, Precision::float32) << name;
-    EXPECT_TRUE(std::isfinite(estimate_step(flow).stable)) << name;
+  for (const auto& [name, setup] : cases) {
+    EXPECT_EQ(setup.precision, Precision::float32) << name;
+    EXPECT_TRUE(std::isfinite(estimate_step(setup).stable)) << name;
   }
 }
 

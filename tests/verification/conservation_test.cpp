@@ -10,8 +10,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 class Divergence : public testing::TestWithParam<Precision> {
  protected:
@@ -20,7 +20,7 @@ class Divergence : public testing::TestWithParam<Precision> {
                                ? std::numeric_limits<float>::epsilon()
                                : std::numeric_limits<double>::epsilon();
     for (const std::vector<BoxAxis>& axes : boxes) {
-      const Box box = stirred_box(axes);
+      const UnitBox box = stirred_box(axes);
       Trial trial(box.to_case(GetParam()));
       const double roundings = relative_divergence(trial.to_step(3)) / epsilon;
       EXPECT_LE(roundings, 10) << box.description();
@@ -48,13 +48,15 @@ class Divergence : public testing::TestWithParam<Precision> {
 
 TEST_P(Divergence, EveryBoundaryAndSpacingIn2D) {
   for (unsigned mask = 0; mask < 4; ++mask) {
-    expect_round_off(every_boundary(spaced({12, 9}, mask), {all_ends.begin(), all_ends.end()}));
+    expect_round_off(every_boundary(spaced({12, 9}, mask),
+                                    {closed_boundaries.begin(), closed_boundaries.end()}));
   }
 }
 
 TEST_P(Divergence, EveryBoundaryIn3D) {
   for (const unsigned mask : {0U, 7U}) {
-    expect_round_off(every_boundary(spaced({8, 5, 6}, mask), {all_ends.begin(), all_ends.end()}));
+    expect_round_off(every_boundary(spaced({8, 5, 6}, mask),
+                                    {closed_boundaries.begin(), closed_boundaries.end()}));
   }
 }
 
@@ -93,8 +95,8 @@ TEST_P(Divergence, AxesOfOneTwoAndThreeCells) {
 
 // The usual pivot recurrence of a tridiagonal solve cancels over so many rows.
 TEST_P(Divergence, FourThousandRows) {
-  for (const Spacing spacing : {uniform, stretched}) {
-    for (const Ends ends : {periodic, walls}) {
+  for (const Stretching spacing : {uniform, stretched}) {
+    for (const Boundaries ends : {periodic, walls}) {
       expect_round_off({{{8, periodic}, {4096, ends, spacing}},
                         {{4096, ends, spacing}, {4, slip}, {3, periodic}}});
     }
@@ -121,7 +123,7 @@ TEST(Conservation, KineticEnergyWithoutViscosity) {
   boxes.push_back({{7, periodic}, {9, periodic}, {8, periodic}});
   double worst = 0;
   for (const auto& axes : boxes) {
-    Box box = stirred_box(axes, 0);
+    UnitBox box = stirred_box(axes, 0);
     box.settings = {"initial.noise=1", "time.dt=2e-6"};
     Trial start(box);
     Trial end(box);

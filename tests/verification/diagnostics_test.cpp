@@ -10,8 +10,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 using std::cos;
 using std::sin;
 using std::numbers::pi;
@@ -24,9 +24,9 @@ void expect_second_order(const std::string& name, const std::function<double(int
 Trial vortex(int cells) {
   const BoxAxis axis{cells, slip, stretched};
   return Trial(
-      Box{.axes = {axis, axis, axis},
-          .viscosity = 0.01,
-          .initial = {"sin(pi*x)*cos(pi*y)*cos(pi*z)", "-cos(pi*x)*sin(pi*y)*cos(pi*z)", "0"}});
+      UnitBox{.axes = {axis, axis, axis},
+              .viscosity = 0.01,
+              .initial = {"sin(pi*x)*cos(pi*y)*cos(pi*z)", "-cos(pi*x)*sin(pi*y)*cos(pi*z)", "0"}});
 }
 
 Point vortex_vorticity(Point at) {
@@ -71,7 +71,7 @@ TEST(Diagnostics, FieldsOfAVortex) {
 }
 
 TEST(Diagnostics, DissipationIsTheLossOfEnergy) {
-  Box box = stirred_box({{9, periodic, stretched}, {8, walls, stretched}, {7, wall_and_slip}});
+  UnitBox box = stirred_box({{9, periodic, stretched}, {8, walls, stretched}, {7, wall_and_slip}});
   box.settings.emplace_back("time.dt=1e-5");
   Trial trial(box);
   const double before = trial.monitor("kinetic_energy");
@@ -87,8 +87,8 @@ class Channel : public testing::TestWithParam<std::array<int, 2>> {
   static int across() { return GetParam()[1]; }
   static std::string named(const std::string& prefix) { return prefix + axis_names[along()]; }
 
-  static Box box(int cells, Ends ends) {
-    Box result{.axes = {{2}, {2}, {2}}, .viscosity = 0.5};
+  static UnitBox box(int cells, Boundaries ends) {
+    UnitBox result{.axes = {{2}, {2}, {2}}, .viscosity = 0.5};
     result.axes[across()] = {cells, ends, stretched};
     return result;
   }
@@ -98,7 +98,7 @@ class Channel : public testing::TestWithParam<std::array<int, 2>> {
 };
 
 TEST_P(Channel, CouetteFlowIsExact) {
-  Box couette = box(7, moving_walls);
+  UnitBox couette = box(7, moving_walls);
   couette.initial[along()] = std::string("3*") + axis_names[across()] + " - 1";
   couette.wall_velocity = couette.initial;
   Trial trial(couette);
@@ -118,7 +118,7 @@ TEST_P(Channel, CouetteFlowIsExact) {
 // u = 6 s (1 - s) needs an acceleration of 12 viscosity, which the two walls take up.
 TEST_P(Channel, PoiseuilleFlowAtAGivenBulkVelocity) {
   expect_second_order("acceleration", [](int cells) {
-    Box poiseuille = box(cells / 2, walls);
+    UnitBox poiseuille = box(cells / 2, walls);
     poiseuille.initial[along()] = fmt::format("6*{0}*(1 - {0})", axis_names[across()]);
     poiseuille.settings = {named("forcing.bulk_velocity.") + "=1"};
     Trial trial(poiseuille);
@@ -137,16 +137,17 @@ INSTANTIATE_TEST_SUITE_P(Orientations, Channel,
 
 TEST(Diagnostics, AccelerationOfAVaryingBulkVelocity) {
   Trial trial(
-      Box{.axes = {{4, periodic}, {4, slip}},
-          .acceleration = {"0.25", "0", "0"},
-          .settings = {R"toml(forcing.bulk_velocity.x="sin(t)")toml", "time.max_dt=0.001"}});
+      UnitBox{.axes = {{4, periodic}, {4, slip}},
+              .acceleration = {"0.25", "0", "0"},
+              .settings = {R"toml(forcing.bulk_velocity.x="sin(t)")toml", "time.max_dt=0.001"}});
   trial.to_time(0.1);
   EXPECT_NEAR(trial.monitor("bulk_velocity_x"), sin(0.1), 1e-14);
   EXPECT_NEAR(trial.monitor("forcing.acceleration_x"), cos(0.1) - 0.25, 1e-4);
 }
 
 TEST(Diagnostics, GravityIsHeldByPressureAlone) {
-  Trial trial(Box{.axes = {{5, walls}, {9, slip, stretched}}, .acceleration = {"2", "-10", "0"}});
+  Trial trial(
+      UnitBox{.axes = {{5, walls}, {9, slip, stretched}}, .acceleration = {"2", "-10", "0"}});
   trial.to_step(10);
   EXPECT_LT(largest_magnitude(trial.fields(Quantity::face_velocity)), 1e-13);
   EXPECT_LT(trial.error(Quantity::pressure, 0,

@@ -5,21 +5,21 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/drive_schedule.hpp"
+#include "solver/time/prescribed_values.hpp"
 #include "tests/verification/measures.hpp"
 
 namespace squall {
 namespace {
 
-using enum Ends;
+using enum Boundaries;
 using std::numbers::pi;
 
 // Stability would allow steps of about 100.
-Box quiet_box(std::vector<std::string> settings, Ends ends = periodic) {
+UnitBox quiet_box(std::vector<std::string> settings, Boundaries ends = periodic) {
   return {.axes = {{16, periodic}, {16, ends}}, .viscosity = 1e-5, .settings = std::move(settings)};
 }
 
-Box with_source(const std::string& source) {
+UnitBox with_source(const std::string& source) {
   return quiet_box({fmt::format(R"(scalar.c={{diffusivity=0, source="{}"}})", source)});
 }
 
@@ -113,11 +113,11 @@ TEST(Drives, AwkwardExpressionsDoNotStallTheRun) {
 TEST(Drives, APulseThroughAFaceBringsItsVolume) {
   for (const char* diffusion : {"explicit", "implicit"}) {
     Trial trial(
-        Box{.axes = {{32, in_and_out}, {4, slip}},
-            .viscosity = 1e-9,
-            .inflow_speed = "(t > 3 && t < 3.01)*20",
-            .settings = {"scalar.c={diffusivity=0, boundary={x_min={value=1}, y={gradient=0}}}",
-                         fmt::format("solver.diffusion={}", diffusion)}});
+        UnitBox{.axes = {{32, in_and_out}, {4, slip}},
+                .viscosity = 1e-9,
+                .inflow_speed = "(t > 3 && t < 3.01)*20",
+                .settings = {"scalar.c={diffusivity=0, boundary={x_min={value=1}, y={gradient=0}}}",
+                             fmt::format("solver.diffusion={}", diffusion)}});
     EXPECT_EQ(trial.to_time(3).monitor("kinetic_energy"), 0);
     EXPECT_NEAR(trial.to_time(3.01).monitor("kinetic_energy"), 200, 1e-9);
     EXPECT_NEAR(trial.to_time(50).monitor("c.mean"), 0.2, 1e-9) << diffusion;
@@ -144,23 +144,23 @@ TEST(Drives, ALateHeaterActsAsAnEarlyOne) {
 }
 
 TEST(Drives, AStopOnOrBetweenSwitchesChangesNothing) {
-  Box box = stirred_box({{12, in_and_out}, {10, moving_walls}});
+  UnitBox box = stirred_box({{12, in_and_out}, {10, moving_walls}});
   box.inflow_speed = "1 + (t > 0.1) + exp(-((t - 0.2)/0.01)^2)";
   box.wall_velocity = {"sign(sin(40*t))", "0", "0"};
   box.settings = {R"(body.b={shape="sphere", center=[0.5, 0.5], radius=0.2})"};
-  const Case flow = box.to_case();
-  Trial straight(flow);
+  const Case setup = box.to_case();
+  Trial straight(setup);
   straight.to_step(160);
-  Trial stopped(flow);
+  Trial stopped(setup);
   for (int step = 1; step < 160; step += stopped->time() < 0.11 ? 1 : 17) {
-    Trial resumed(flow, *stopped.to_step(step));
+    Trial resumed(setup, *stopped.to_step(step));
     expect_identical(straight, resumed.to_step(160));
   }
 }
 
 TEST(Drives, SettleWhenTheirLastTermDoes) {
   const auto settles_at = [](const std::string& source) {
-    Box box = with_source(source);
+    UnitBox box = with_source(source);
     box.settings.emplace_back("time.end=1e6");
     return settling_time(box.to_case());
   };

@@ -9,8 +9,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 TEST(Hydrostatics, AStratifiedFluidStaysAtRestWhicheverFacesAreOpen) {
   const std::string layers =
@@ -18,7 +18,7 @@ TEST(Hydrostatics, AStratifiedFluidStaysAtRestWhicheverFacesAreOpen) {
   const std::vector<BoxAxis> axes{{7, slip}, {12, slip, stretched}, {6, slip, stretched}};
   for (const auto& ends : every_boundary(axes, {slip, outflows, out_and_in})) {
     for (const Scheme scheme : {Scheme::shu_osher, Scheme::wray}) {
-      Box box{.axes = ends, .viscosity = 1e-3, .inflow_speed = "0", .settings = {layers}};
+      UnitBox box{.axes = ends, .viscosity = 1e-3, .inflow_speed = "0", .settings = {layers}};
       for (int face = 0; face < 6; ++face) {
         if (box.kind(face / 2, face % 2) == BoundaryKind::outflow) continue;
         box.settings.push_back(
@@ -32,11 +32,11 @@ TEST(Hydrostatics, AStratifiedFluidStaysAtRestWhicheverFacesAreOpen) {
 
 TEST(Hydrostatics, SoItDoesWhileHeatDiffusesThroughAnOpenTop) {
   for (const char* diffusion : {"solver.diffusion=explicit", "solver.diffusion=implicit"}) {
-    const Box box{.axes = {{8, outflows}, {16, in_and_out, stretched}},
-                  .inflow_speed = "0",
-                  .settings = {R"(scalar.b={diffusivity=0.01, initial="y", buoyancy=[0, 1], )"
-                               "boundary={y_min={value=0}}}",
-                               diffusion}};
+    const UnitBox box{.axes = {{8, outflows}, {16, in_and_out, stretched}},
+                      .inflow_speed = "0",
+                      .settings = {R"(scalar.b={diffusivity=0.01, initial="y", buoyancy=[0, 1], )"
+                                   "boundary={y_min={value=0}}}",
+                                   diffusion}};
     Trial trial(box);
     EXPECT_LT(trial.to_time(20).monitor("kinetic_energy"), 1e-24);
     EXPECT_NEAR(trial.monitor("b.mean"), 0.5, 1e-12);
@@ -44,11 +44,11 @@ TEST(Hydrostatics, SoItDoesWhileHeatDiffusesThroughAnOpenTop) {
 }
 
 TEST(Hydrostatics, SoItDoesBehindAWallWithTwoOpenings) {
-  const Box box{.axes = {{16, out_and_in}, {24, walls, stretched}},
-                .inflow_speed = "0",
-                .settings = {R"(body.wall={shape="box", min=[-1, 0.2], max=[0.2, 0.7]})",
-                             R"(scalar.b={diffusivity=0, initial="y^2", buoyancy=[0, 3], )"
-                             "boundary={x_max={gradient=0}, y={gradient=0}}}"}};
+  const UnitBox box{.axes = {{16, out_and_in}, {24, walls, stretched}},
+                    .inflow_speed = "0",
+                    .settings = {R"(body.wall={shape="box", min=[-1, 0.2], max=[0.2, 0.7]})",
+                                 R"(scalar.b={diffusivity=0, initial="y^2", buoyancy=[0, 3], )"
+                                 "boundary={x_max={gradient=0}, y={gradient=0}}}"}};
   EXPECT_LT(Trial(box).to_time(5).monitor("kinetic_energy"), 1e-16);
 }
 
@@ -56,7 +56,7 @@ TEST(Hydrostatics, SoItDoesBehindAWallWithTwoOpenings) {
 // With s the height of the cold air, s'' = g (1 - s), so s = 1 - cos(sqrt(g) t).
 TEST(Hydrostatics, AWarmChimneyDraws) {
   for (const Precision precision : {Precision::float64, Precision::float32}) {
-    const Box box{
+    const UnitBox box{
         .axes = {{2, periodic}, {64, outflows}},
         .viscosity = 0,
         .settings = {"scalar.T={diffusivity=0, initial=303, reference=293, buoyancy=[0, 0.1]}"}};
@@ -70,7 +70,7 @@ TEST(Hydrostatics, AWarmChimneyDraws) {
 
 // Fluid that is one unit colder than the layers around it starts to fall at the rate b.
 TEST(Hydrostatics, TheReferenceMayBeLayered) {
-  const Box box{
+  const UnitBox box{
       .axes = {{2, periodic}, {16, outflows, stretched}},
       .viscosity = 0,
       .settings = {
@@ -80,9 +80,9 @@ TEST(Hydrostatics, TheReferenceMayBeLayered) {
 }
 
 TEST(Hydrostatics, SlowHeatingInKelvinsIsNotLostInSinglePrecision) {
-  const Box box{.axes = {{8, periodic}, {8, periodic}},
-                .initial = {"1", "0", "0"},
-                .settings = {"scalar.T={diffusivity=0, initial=293.15, source=1e-5}"}};
+  const UnitBox box{.axes = {{8, periodic}, {8, periodic}},
+                    .initial = {"1", "0", "0"},
+                    .settings = {"scalar.T={diffusivity=0, initial=293.15, source=1e-5}"}};
   Trial trial(box.to_case(Precision::float32));
   EXPECT_NEAR(trial.to_time(10).monitor("T.mean") - 293.15, 1e-4, 1e-8);
 }

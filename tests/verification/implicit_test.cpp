@@ -9,13 +9,13 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
-Case with_diffusion(const Box& box, Diffusion diffusion) {
-  Case flow = box.to_case();
-  flow.diffusion = diffusion;
-  return flow;
+Case with_diffusion(const UnitBox& box, Diffusion diffusion) {
+  Case setup = box.to_case();
+  setup.diffusion = diffusion;
+  return setup;
 }
 
 double difference(Trial& a, Trial& b) {
@@ -23,12 +23,12 @@ double difference(Trial& a, Trial& b) {
 }
 
 // It starts smoothly from rest, as an order can be seen only in a smooth solution.
-Box shaken_box(std::vector<BoxAxis> axes) {
-  Box box{.axes = std::move(axes),
-          .viscosity = 0.2,
-          .acceleration = {"sin(5*t)^2*sin(2*pi*y)", "t^2*cos(2*pi*x)", "0"},
-          .wall_velocity = {"sin(4*t)^2*sin(pi*x)^2*y", "t^2*sin(pi*y)^2", "t^2*sin(pi*z)^2"},
-          .inflow_speed = "4*y*(1 - y)*sin(4*t)^2"};
+UnitBox shaken_box(std::vector<BoxAxis> axes) {
+  UnitBox box{.axes = std::move(axes),
+              .viscosity = 0.2,
+              .acceleration = {"sin(5*t)^2*sin(2*pi*y)", "t^2*cos(2*pi*x)", "0"},
+              .wall_velocity = {"sin(4*t)^2*sin(pi*x)^2*y", "t^2*sin(pi*y)^2", "t^2*sin(pi*z)^2"},
+              .inflow_speed = "4*y*(1 - y)*sin(4*t)^2"};
   box.settings = {R"toml(scalar.c={ diffusivity = 0.3, source = "t*sin(2*pi*x)" })toml",
                   "scalar.c.buoyancy=" + box.vector_text({"0", "1", "0"})};
   for (int face = 0; face < 2 * box.dimensions(); ++face) {
@@ -43,7 +43,7 @@ Box shaken_box(std::vector<BoxAxis> axes) {
 
 TEST(Implicit, SecondOrderInTimeUnderUnsteadyBoundaries) {
   constexpr double duration = 0.25;
-  for (const Box& box : {
+  for (const UnitBox& box : {
            shaken_box({{6, periodic}, {24, moving_walls, stretched}}),
            shaken_box({{20, periodic, stretched}, {24, moving_walls}}),
            shaken_box({{20, moving_walls}, {18, moving_walls, stretched}}),
@@ -52,13 +52,13 @@ TEST(Implicit, SecondOrderInTimeUnderUnsteadyBoundaries) {
            shaken_box({{12, moving_walls}, {12, wall_and_slip, stretched}, {13, moving_walls}}),
        }) {
     const auto solve = [&](int steps) {
-      Case flow = with_diffusion(box, Diffusion::implicit_steps);
+      Case setup = with_diffusion(box, Diffusion::implicit_steps);
       // The scalar makes each long axis implicit at every step size. Where viscosity crosses many
       // cells in a step, the projection's error at the walls falls a little more slowly.
-      flow.scalars[0].diffusivity = 3;
-      flow.viscosity = 0.03;
-      flow.time.dt = duration / steps;
-      Trial trial(flow);
+      setup.scalars[0].diffusivity = 3;
+      setup.viscosity = 0.03;
+      setup.time.dt = duration / steps;
+      Trial trial(setup);
       trial.to_step(steps);
       return trial;
     };
@@ -71,7 +71,7 @@ TEST(Implicit, SecondOrderInTimeUnderUnsteadyBoundaries) {
 }
 
 // A lid drives the fluid around a warm body, and a cold wall makes it sink.
-Box cavity_with_a_body() {
+UnitBox cavity_with_a_body() {
   return {.axes = {{24, walls, stretched}, {26, moving_walls}},
           .viscosity = 0.1,
           .wall_velocity = {"y", "0", "0"},
@@ -95,11 +95,11 @@ TEST(Implicit, SteadyStateIsThatOfExplicitSteps) {
 
 // Walls that start at once, and noise, are the hardest for long Crank-Nicolson steps.
 TEST(Implicit, AutomaticChoiceStaysAccurateInATransient) {
-  Box sudden = shaken_box({{4, periodic}, {128, moving_walls}});
+  UnitBox sudden = shaken_box({{4, periodic}, {128, moving_walls}});
   sudden.acceleration = {"0", "0", "0"};
   sudden.wall_velocity[0] = "y";
   sudden.settings = {"scalar.c={ diffusivity = 0.3, noise = 0.5, boundary.y.value = 1 }"};
-  for (const Box& box : {sudden, shaken_box({{8, periodic}, {64, moving_walls, stretched}})}) {
+  for (const UnitBox& box : {sudden, shaken_box({{8, periodic}, {64, moving_walls, stretched}})}) {
     Trial quick(with_diffusion(box, Diffusion::automatic));
     Trial slow(with_diffusion(box, Diffusion::explicit_steps));
     for (const double time : {0.01, 0.05, 0.3}) {

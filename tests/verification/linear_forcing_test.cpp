@@ -3,18 +3,18 @@
 
 #include <cmath>
 
-#include "solver/linear_form.hpp"
+#include "solver/case/linear_form.hpp"
 #include "tests/verification/support.hpp"
 
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 std::optional<LinearForm> form_of(const std::string& text) {
-  const Box box{.axes = {{4, periodic}, {4, periodic}, {4, periodic}},
-                .acceleration = {text, "0", "0"}};
+  const UnitBox box{.axes = {{4, periodic}, {4, periodic}, {4, periodic}},
+                    .acceleration = {text, "0", "0"}};
   return linear_form(box.to_case().forcing.acceleration[0]);
 }
 
@@ -28,19 +28,19 @@ TEST(LinearForcing, IsRecognisedInSumsAndConstantFactors) {
 }
 
 TEST(LinearForcing, TurnsAUniformFlowAtTheRateOfRotation) {
-  Case flow = Box{.axes = {{4, periodic}, {5, periodic}},
-                  .initial = {"1", "0", "0"},
-                  .acceleration = {"2*v", "-2*u", "0"}}
-                  .to_case();
-  flow.time.dt = 1e-3;
-  Trial trial(flow);
+  Case setup = UnitBox{.axes = {{4, periodic}, {5, periodic}},
+                       .initial = {"1", "0", "0"},
+                       .acceleration = {"2*v", "-2*u", "0"}}
+                   .to_case();
+  setup.time.dt = 1e-3;
+  Trial trial(setup);
   trial.to_step(500);
   EXPECT_LT(trial.error(Quantity::velocity, 0, [](Point) { return std::cos(1.0); }), 1e-9);
   EXPECT_LT(trial.error(Quantity::velocity, 1, [](Point) { return -std::sin(1.0); }), 1e-9);
 }
 
 TEST(LinearForcing, AgreesWithTheInterpretedOneInFlowAndStep) {
-  Box box = stirred_box({{9, walls, stretched}, {8, periodic}, {7, slip}});
+  UnitBox box = stirred_box({{9, walls, stretched}, {8, periodic}, {7, slip}});
   box.acceleration = {"3 + 40*v - u", "w/2 - 40*u", "u - 90*w"};
   Trial linear(box);
   box.acceleration[0] += " + 0*x";

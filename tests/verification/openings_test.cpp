@@ -12,8 +12,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 using std::numbers::pi;
 
 // The pressure is zero at the outflow, so its level is tested with its slope.
@@ -23,7 +23,7 @@ TEST(Openings, PoiseuilleFlowAlongEachAxisAndInEachDirection) {
     const int across = (along + 1) % 3;
     const int side = face % 2;  // of the outflow
     const auto error = [&](int cells) {
-      Box box{.axes = {{2}, {2}, {2}}, .viscosity = 0.25};
+      UnitBox box{.axes = {{2}, {2}, {2}}, .viscosity = 0.25};
       box.axes[along] = {cells, side == 1 ? in_and_out : out_and_in, stretched};
       box.axes[across] = {cells, walls, side == 1 ? stretched : uniform};
       box.inflow_speed = fmt::format("4*{0}*(1 - {0})", axis_names[across]);
@@ -63,8 +63,8 @@ TEST(Openings, KovasznayFlowBetweenInflows) {
 // It runs backwards for part of the time.
 TEST(Openings, PlugFlowFollowsAnInflowThatVariesInTime) {
   for (const Scheme scheme : {Scheme::shu_osher, Scheme::wray}) {
-    const Box box{.axes = {{12, in_and_out, stretched}, {5, slip}},
-                  .inflow_speed = "0.5 + sin(3*t)"};
+    const UnitBox box{.axes = {{12, in_and_out, stretched}, {5, slip}},
+                      .inflow_speed = "0.5 + sin(3*t)"};
     Trial trial(box.to_case(Precision::float64, scheme));
     for (const double t : {0.0, 0.4, 1.5, 2.5}) {
       trial.to_time(t);

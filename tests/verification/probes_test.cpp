@@ -10,8 +10,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 using std::cos;
 using std::sin;
 using std::numbers::pi;
@@ -24,7 +24,7 @@ TEST(Probes, SecondOrderInATaylorGreenVortex) {
   expect_order(
       1.8, "probes", 10,
       [](int cells) {
-        Box box{
+        UnitBox box{
             .axes = {{2 * cells, periodic}, {cells, slip, stretched}, {cells, slip, stretched}},
             .initial = {"sin(2*pi*x + 1)*cos(pi*y)/2", "-cos(2*pi*x + 1)*sin(pi*y)", "0"},
             .settings = {R"toml(scalar.c={ diffusivity = 0, initial = "sin(2*pi*x + y - z)" })toml",

@@ -9,9 +9,9 @@
 namespace squall {
 namespace {
 
-using enum Ends;
+using enum Boundaries;
 
-Box closed_box(std::vector<std::string> settings) {
+UnitBox closed_box(std::vector<std::string> settings) {
   return {.axes = {{24, walls}, {24, walls}}, .viscosity = 1e-5, .settings = std::move(settings)};
 }
 
@@ -30,7 +30,7 @@ TEST(QuietFluid, StillAirStaysStill) {
 }
 
 TEST(QuietFluid, ABodyFeelsArchimedesForceFromTheStart) {
-  Box box = closed_box({ball});
+  UnitBox box = closed_box({ball});
   box.acceleration = {"0", "-10", "0"};
   Trial trial(box);
   const double first = trial.monitor("b.force_y");
@@ -48,8 +48,8 @@ TEST(QuietFluid, TheStepFollowsASourceThroughTime) {
 }
 
 TEST(QuietFluid, ALongFixedStepDoesNotOvershoot) {
-  Box box = closed_box({"scalar.T={diffusivity=1, boundary={x={gradient=0}, y={value=1}}}",
-                        "time.dt=0.01", "solver.diffusion=implicit"});
+  UnitBox box = closed_box({"scalar.T={diffusivity=1, boundary={x={gradient=0}, y={value=1}}}",
+                            "time.dt=0.01", "solver.diffusion=implicit"});
   Trial trial(box);
   for (int step = 1; step < 10; ++step) EXPECT_LT(trial.to_step(step).monitor("T.max"), 1.001);
 }
@@ -58,7 +58,7 @@ TEST(QuietFluid, ALongFixedStepDoesNotOvershoot) {
 // entry.
 TEST(Outflows, AForceDrivesTheFlowBetweenTwo) {
   for (const Scheme scheme : {Scheme::shu_osher, Scheme::wray}) {
-    const Box box{
+    const UnitBox box{
         .axes = {{6, outflows}, {32, walls}}, .viscosity = 0.5, .acceleration = {"1e-4", "0", "0"}};
     Trial trial(box.to_case(Precision::float64, scheme));
     const auto exact = [](Point at) { return 1e-4 * at[1] * (1 - at[1]); };
@@ -69,7 +69,7 @@ TEST(Outflows, AForceDrivesTheFlowBetweenTwo) {
 // In a narrow slot, the fluxes to the two ends are inversely as their distances.
 TEST(Outflows, DivideTheFlowByPressureWhateverItsStart) {
   for (const char* start : {"0", "-1"}) {
-    const Box box{
+    const UnitBox box{
         .axes = {{64, outflows}, {8, walls}},
         .viscosity = 1,
         .initial = {start, "0", "0"},

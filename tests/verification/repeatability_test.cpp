@@ -12,8 +12,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 // Cases with every kind of state: moving walls, forcing and a bulk velocity that vary in time.
 std::vector<Case> busy_cases() {
@@ -22,7 +22,7 @@ std::vector<Case> busy_cases() {
            {{12, periodic}, {11, moving_walls, stretched}, {10, slip}},
            {{9, periodic, stretched}, {8, walls, stretched}, {7, periodic, stretched}},
            {{24, periodic}, {15, periodic}}}) {
-    Box box = stirred_box(axes);
+    UnitBox box = stirred_box(axes);
     box.acceleration = {"v*cos(t)", "sin(2*pi*x - t) - u", "-w"};
     box.settings.emplace_back(R"toml(forcing.bulk_velocity.x="0.3 + t")toml");
     cases.push_back(box.to_case(Precision::float64, Scheme::shu_osher));
@@ -34,16 +34,16 @@ std::vector<Case> busy_cases() {
 TEST(Repeatability, AnyThreadCount) {
   const int threads = omp_get_max_threads();
   std::vector<Case> cases = busy_cases();
-  for (const auto& [name, flow] : comparison_cases(Precision::float64)) {
-    if (!testing_gpu() && flow.mesh.cell_count() <= 18'000) cases.push_back(flow);
+  for (const auto& [name, setup] : comparison_cases(Precision::float64)) {
+    if (!testing_gpu() && setup.mesh.cell_count() <= 18'000) cases.push_back(setup);
   }
-  for (const Case& flow : cases) {
+  for (const Case& setup : cases) {
     omp_set_num_threads(1);
-    Trial one(flow);
+    Trial one(setup);
     const std::vector<double> monitor = one.to_step(4)->monitor();
     for (const int count : {2, 3}) {
       omp_set_num_threads(count);
-      Trial many(flow);
+      Trial many(setup);
       EXPECT_EQ(many.to_step(4)->monitor(), monitor);
       expect_identical(one, many);
     }
@@ -52,15 +52,15 @@ TEST(Repeatability, AnyThreadCount) {
 }
 
 // As in a sweep, whose kernels have other shapes.
-TEST(Repeatability, WithCompanyOnTheGpu) {
+TEST(Repeatability, WithConcurrentCasesOnTheGpu) {
   if (!testing_gpu()) GTEST_SKIP() << "the CPU's loops are the same in a sweep";
   for (const Precision precision : {Precision::float64, Precision::float32}) {
-    for (const auto& [name, flow] : comparison_cases(precision)) {
+    for (const auto& [name, setup] : comparison_cases(precision)) {
       SCOPED_TRACE(name);
       std::unique_ptr<Device> shared = open_test_device();
-      shared->expect_company(true);
-      Trial alone(flow);
-      Trial in_company(flow, std::move(shared));
+      shared->set_shares_device(true);
+      Trial alone(setup);
+      Trial in_company(setup, std::move(shared));
       EXPECT_EQ(alone.to_step(4)->monitor(), in_company.to_step(4)->monitor());
       expect_identical(alone, in_company);
     }
@@ -69,15 +69,15 @@ TEST(Repeatability, WithCompanyOnTheGpu) {
 
 TEST(Repeatability, ResumedAtAnyStep) {
   constexpr double until = 0.05;
-  for (const Case& flow : busy_cases()) {
-    Trial straight(flow);
+  for (const Case& setup : busy_cases()) {
+    Trial straight(setup);
     straight.to_time(until);
     // The last steps before a given time are evened out, so stop among those too.
     const std::int64_t last = straight->step();
     for (const std::int64_t stop : {std::int64_t{0}, std::int64_t{1}, last - 2, last - 1, last}) {
-      Trial stopped(flow);
+      Trial stopped(setup);
       stopped->advance(stop, until);
-      Trial resumed(flow, *stopped);
+      Trial resumed(setup, *stopped);
       expect_identical(straight, resumed.to_time(until));
     }
   }
@@ -85,11 +85,11 @@ TEST(Repeatability, ResumedAtAnyStep) {
 
 // The straight run is watched too, which must change nothing.
 TEST(Repeatability, ResumedWithOpeningsBodiesScalarsAndImplicitDiffusion) {
-  for (const auto& [name, flow] : comparison_cases(Precision::float64)) {
-    if (flow.mesh.cell_count() > 18'000) continue;
+  for (const auto& [name, setup] : comparison_cases(Precision::float64)) {
+    if (setup.mesh.cell_count() > 18'000) continue;
     SCOPED_TRACE(name);
-    Trial straight(flow);
-    Trial resumed(flow, *straight.to_step(2));
+    Trial straight(setup);
+    Trial resumed(setup, *straight.to_step(2));
     straight->monitor();
     fastest(straight->changes());
     expect_identical(straight.to_step(4), resumed.to_step(4));
@@ -98,8 +98,8 @@ TEST(Repeatability, ResumedWithOpeningsBodiesScalarsAndImplicitDiffusion) {
 
 TEST(Repeatability, LookingChangesNothing) {
   constexpr double until = 0.05;
-  for (const Case& flow : busy_cases()) {
-    Trial watched(flow);
+  for (const Case& setup : busy_cases()) {
+    Trial watched(setup);
     while (watched->time() < until) {
       watched->monitor();
       fastest(watched->changes());
@@ -108,7 +108,7 @@ TEST(Repeatability, LookingChangesNothing) {
       }
       watched->advance(watched->step() + 1, until);
     }
-    Trial alone(flow);
+    Trial alone(setup);
     expect_identical(watched, alone.to_time(until));
   }
 }
@@ -132,7 +132,7 @@ TEST(Repeatability, ReadingInPiecesGivesTheWhole) {
 // One flow, with its streamwise, wall-normal and spanwise directions along the given axes.
 Case oriented(const std::array<int, 3>& axis) {
   const auto [a, b, c] = std::array{axis_names[axis[0]], axis_names[axis[1]], axis_names[axis[2]]};
-  Box box{.axes = {{}, {}, {}}};
+  UnitBox box{.axes = {{}, {}, {}}};
   box.axes[axis[0]] = {10, periodic};
   box.axes[axis[1]] = {7, moving_walls};
   box.axes[axis[2]] = {8, wall_and_slip};
@@ -157,13 +157,13 @@ TEST(Repeatability, AnyOrderOfTheAxes) {
 }
 
 TEST(Repeatability, TwoDimensionsEqualAnExtrudedThird) {
-  Box box = stirred_box({{12, periodic}, {9, moving_walls, stretched}});
+  UnitBox box = stirred_box({{12, periodic}, {9, moving_walls, stretched}});
   box.settings = {"time.dt=0.01"};
-  Trial flat(box);
+  Trial is_2d(box);
   box.axes.push_back({3, periodic});
   box.initial[2] = box.wall_velocity[2] = "0";
   Trial deep(box);
-  const Field plane = flat.to_step(20).fields(Quantity::velocity).front();
+  const Field plane = is_2d.to_step(20).fields(Quantity::velocity).front();
   EXPECT_LT(largest_difference(plane, deep.to_step(20).fields(Quantity::velocity).front()), 1e-13);
 }
 

@@ -10,8 +10,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 using std::numbers::pi;
 
 // A wave drifts along one axis and decays, between a value and a gradient along the next.
@@ -24,7 +24,7 @@ TEST(Scalars, SecondOrderOnStretchedMeshesAlongEachAxis) {
                          t);
     };
     expect_order(1.8, fmt::format("wave along {}", axis_names[along]), 24, [&](int cells) {
-      Box box{.axes = {{1}, {1}, {1}}};
+      UnitBox box{.axes = {{1}, {1}, {1}}};
       box.axes[along] = {cells, periodic, stretched};
       box.axes[across] = {cells, slip, stretched};
       box.initial[along] = "1";
@@ -84,8 +84,8 @@ TEST(Scalars, GradientOnABodyActsOverItsTrueArea) {
 }
 
 // Eddies stir a front with no diffusivity, within walls that pass nothing.
-Box stirred_front(std::vector<BoxAxis> axes) {
-  Box box = stirred_box(std::move(axes), 0.002);
+UnitBox stirred_front(std::vector<BoxAxis> axes) {
+  UnitBox box = stirred_box(std::move(axes), 0.002);
   box.settings.emplace_back(
       R"(scalar.c={ diffusivity = 0, initial = "x + y/2 < 0.7", boundary.y.gradient = 0 })");
   return box;
@@ -104,7 +104,7 @@ void expect_bounded(Trial& trial, const std::string& name, double until) {
 
 TEST(Scalars, FrontStaysWithinItsBoundsAndKeepsItsAmount) {
   for (const Scheme scheme : {Scheme::shu_osher, Scheme::wray}) {
-    for (const Box& box :
+    for (const UnitBox& box :
          {stirred_front({{40, periodic}, {36, moving_walls, stretched}}),
           stirred_front({{12, periodic, stretched}, {11, slip}, {13, periodic}})}) {
       Trial trial(box.to_case(Precision::float64, scheme));
@@ -118,7 +118,7 @@ TEST(Scalars, FrontStaysWithinItsBoundsAndKeepsItsAmount) {
 // Every cell is at the largest Courant number here, and the front is as sharp as it can be.
 TEST(Scalars, FrontInAUniformStreamStaysWithinItsBounds) {
   for (const Scheme scheme : {Scheme::shu_osher, Scheme::wray}) {
-    const Box box{
+    const UnitBox box{
         .axes = {{64, in_and_out}, {2}},
         .viscosity = 1e-6,
         .settings = {R"toml(scalar.c={ diffusivity = 1e-6, initial = "abs(x - 0.3) < 0.1",)toml"
@@ -173,7 +173,7 @@ TEST(Scalars, FluxesOfFacesAndBodiesBalanceInASteadyState) {
 TEST(Scalars, NothingLeaksThroughABodyWithNoFlux) {
   for (const std::string diffusion : {"explicit", "implicit"}) {
     expect_order(0.9, "amount, " + diffusion, 100, [&](int steps) {
-      Box box = stirred_box({{24, walls, stretched}, {20, moving_walls}}, 0.02);
+      UnitBox box = stirred_box({{24, walls, stretched}, {20, moving_walls}}, 0.02);
       box.wall_velocity[0] = "x < 0.2 || x > 0.8";
       box.settings = {"solver.diffusion=" + diffusion, fmt::format("time.dt={}", 0.3 / steps),
                       R"(body.sheet.distance="abs(x - 0.4 - 0.2*y) - 0.005")",
@@ -192,11 +192,11 @@ TEST(Scalars, NothingLeaksThroughABodyWithNoFlux) {
 }
 
 TEST(Scalars, SourceMayDependOnPlaceTimeAndVelocity) {
-  const Box box{.axes = {{3}, {8, slip, stretched}},
-                .viscosity = 0,
-                .initial = {"y", "0", "0"},
-                .settings = {R"(scalar.c={ diffusivity = 0, source = "3*t^2*u + y" })",
-                             "scalar.c.boundary.y.gradient=0"}};
+  const UnitBox box{.axes = {{3}, {8, slip, stretched}},
+                    .viscosity = 0,
+                    .initial = {"y", "0", "0"},
+                    .settings = {R"(scalar.c={ diffusivity = 0, source = "3*t^2*u + y" })",
+                                 "scalar.c.boundary.y.gradient=0"}};
   Trial trial(box);
   EXPECT_LT(trial.mean_error(trial.to_time(2).scalar(), [](Point at) { return 10 * at[1]; }),
             1e-12);
@@ -205,10 +205,10 @@ TEST(Scalars, SourceMayDependOnPlaceTimeAndVelocity) {
 // Two scalars share the layering, whose buoyancy frequency is 2. The wave's is sqrt(2).
 TEST(Scalars, BuoyancyMakesAnInternalWave) {
   expect_order(1.8, "internal wave", 12, [](int cells) {
-    Box box{.axes = {{cells, slip, stretched}, {cells, slip, stretched}},
-            .viscosity = 0,
-            .initial = {"1e-5*sin(pi*x)*cos(pi*y)", "-1e-5*cos(pi*x)*sin(pi*y)", "0"},
-            .settings = {"time.max_dt=0.02"}};
+    UnitBox box{.axes = {{cells, slip, stretched}, {cells, slip, stretched}},
+                .viscosity = 0,
+                .initial = {"1e-5*sin(pi*x)*cos(pi*y)", "-1e-5*cos(pi*x)*sin(pi*y)", "0"},
+                .settings = {"time.max_dt=0.02"}};
     for (const auto& [name, lift] : {std::pair("a", 1), std::pair("b", 3)}) {
       box.settings.push_back(
           fmt::format(R"(scalar.{}={{ diffusivity = 0, initial = "y", buoyancy = [0, {}], )"

@@ -9,10 +9,10 @@
 namespace squall {
 namespace {
 
-using enum Ends;
+using enum Boundaries;
 
 // The stream speeds up, so the pressure changes and each projection leaves some slip in the body.
-Box past_a_cylinder(const std::string& diffusion) {
+UnitBox past_a_cylinder(const std::string& diffusion) {
   return {.axes = {{40, in_and_out}, {24, slip}},
           .viscosity = 0.01,
           .initial = {"1", "0", "0"},
@@ -25,17 +25,17 @@ Box past_a_cylinder(const std::string& diffusion) {
 TEST(ShortSteps, ASliverLeavesForceAndPressureAsTheyWere) {
   for (const Precision precision : {Precision::float64, Precision::float32}) {
     for (const char* diffusion : {"explicit", "implicit"}) {
-      const Case flow = past_a_cylinder(diffusion).to_case(precision);
-      Trial straight(flow);
+      const Case setup = past_a_cylinder(diffusion).to_case(precision);
+      Trial straight(setup);
       const double force = straight.to_time(0.5).monitor("b.force_x");
       const double pressure = straight.monitor("front.p");
       for (const double sliver : {1e-4, 1e-5, 1e-7, 1e-9, 1e-13}) {
         SCOPED_TRACE(fmt::format("{} bytes, {}, {}", size_of(precision), diffusion, sliver));
-        Trial trial(flow, *straight);
+        Trial trial(setup, *straight);
         EXPECT_EQ(trial.to_time(0.5 + sliver)->time(), 0.5 + sliver);
         EXPECT_NEAR(trial.monitor("b.force_x") / force, 1, 0.01);
         EXPECT_NEAR(trial.monitor("front.p") / pressure, 1, 0.01);
-        Trial without(flow, *straight);
+        Trial without(setup, *straight);
         EXPECT_NEAR(
             trial.to_time(0.51).monitor("b.force_x") / without.to_time(0.51).monitor("b.force_x"),
             1, 0.01);
@@ -45,7 +45,7 @@ TEST(ShortSteps, ASliverLeavesForceAndPressureAsTheyWere) {
 }
 
 TEST(ShortSteps, NorDoesARunThatGoesOnWithTinyOnes) {
-  Box box = past_a_cylinder("explicit");
+  UnitBox box = past_a_cylinder("explicit");
   Trial earlier(box);
   const double force = earlier.to_time(0.5).monitor("b.force_x");
   box.settings.emplace_back("time.dt=1e-7");
@@ -57,9 +57,9 @@ TEST(ShortSteps, NorDoesARunThatGoesOnWithTinyOnes) {
 
 // The pressure falls at du/dt along the channel.
 TEST(ShortSteps, ThePressureOfAnAcceleratingStreamStaysExact) {
-  const Box box{.axes = {{16, in_and_out}, {4, slip}},
-                .inflow_speed = "1 + sin(t)",
-                .settings = {"probe.p0.at=[0.25, 0.5]"}};
+  const UnitBox box{.axes = {{16, in_and_out}, {4, slip}},
+                    .inflow_speed = "1 + sin(t)",
+                    .settings = {"probe.p0.at=[0.25, 0.5]"}};
   Trial trial(box);
   for (const double time : {1.0, 1 + 1e-9, 1 + 2e-9 + 1e-13}) {
     EXPECT_NEAR(trial.to_time(time).monitor("p0.p"), 0.75 * std::cos(1), 1e-6);

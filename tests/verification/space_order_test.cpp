@@ -8,8 +8,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 void expect_second_order(const ExactFlow& exact) {
   const Convergence found = measure_convergence(exact, *open_test_device());
@@ -20,7 +20,7 @@ void expect_second_order(const ExactFlow& exact) {
 }
 
 TEST(SpaceOrder, DecayingVortices) {
-  for (const Spacing spacing : {uniform, stretched}) {
+  for (const Stretching spacing : {uniform, stretched}) {
     for (const auto& axes : every_boundary({{24, periodic, spacing}, {20, periodic, spacing}},
                                            {periodic, slip, moving_walls})) {
       expect_second_order(decaying_vortices(axes));
@@ -29,17 +29,19 @@ TEST(SpaceOrder, DecayingVortices) {
 }
 
 // Over all values of `first`, each kind of end meets each axis.
-Ends rotated(std::size_t first, int axis) { return all_ends[(first + axis) % all_ends.size()]; }
+Boundaries rotated(std::size_t first, int axis) {
+  return closed_boundaries[(first + axis) % closed_boundaries.size()];
+}
 
 TEST(SpaceOrder, EveryBoundaryOnEveryStretchedAxisIn2D) {
-  for (std::size_t n = 0; n < all_ends.size(); ++n) {
+  for (std::size_t n = 0; n < closed_boundaries.size(); ++n) {
     expect_second_order(
         manufactured_flow({{20, rotated(n, 0), stretched}, {18, rotated(n, 1), stretched}}));
   }
 }
 
 TEST(SpaceOrder, EveryBoundaryOnEveryStretchedAxisIn3D) {
-  for (std::size_t n = 0; n < all_ends.size(); ++n) {
+  for (std::size_t n = 0; n < closed_boundaries.size(); ++n) {
     expect_second_order(manufactured_flow({{13, rotated(n, 0), stretched},
                                            {11, rotated(n, 1), stretched},
                                            {13, rotated(n, 2), stretched}}));

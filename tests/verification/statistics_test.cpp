@@ -13,12 +13,12 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 using Cell = std::array<int, 3>;
 
 // The axes whose bits are set.
-Box averaged(Box box, unsigned axes, const std::string& more = "") {
+UnitBox averaged(UnitBox box, unsigned axes, const std::string& more = "") {
   std::vector<std::string> names;
   for (unsigned axis = 0; axis < 3; ++axis) {
     if ((axes >> axis & 1U) != 0) names.push_back(fmt::format("\"{}\"", axis_names[axis]));
@@ -28,7 +28,7 @@ Box averaged(Box box, unsigned axes, const std::string& more = "") {
   return box;
 }
 
-Box with_dye(Box box) {
+UnitBox with_dye(UnitBox box) {
   std::string boundary;
   for (int axis = 0; axis < box.dimensions(); ++axis) {
     if (box.axes[axis].ends == periodic) continue;
@@ -105,7 +105,7 @@ struct Record {
   }
 };
 
-void expect_plain_sums(const Box& box, unsigned axes) {
+void expect_plain_sums(const UnitBox& box, unsigned axes) {
   SCOPED_TRACE(fmt::format("{}, axes {:03b}", box.description(), axes));
   Trial trial(averaged(box, axes));
   const Record record(trial);
@@ -228,7 +228,7 @@ Field summed(const Field& spectrum, int axis, int component, const Field& like) 
   return sum;
 }
 
-void expect_spectra_to_sum(const Box& box, unsigned axes, std::size_t count) {
+void expect_spectra_to_sum(const UnitBox& box, unsigned axes, std::size_t count) {
   SCOPED_TRACE(fmt::format("{}, axes {:03b}", box.description(), axes));
   Trial trial(averaged(with_dye(box), axes, ", spectra=true"));
   advance_sampling(*trial, 6, 2);
@@ -251,14 +251,15 @@ void expect_spectra_to_sum(const Box& box, unsigned axes, std::size_t count) {
 }
 
 TEST(Spectra, SumToTheVariance) {
-  const Box cube = stirred_box({{12, periodic}, {9, periodic}, {17, periodic}});
+  const UnitBox cube = stirred_box({{12, periodic}, {9, periodic}, {17, periodic}});
   expect_spectra_to_sum(cube, 7, 13);
   for (const unsigned axes : {1, 2, 4}) expect_spectra_to_sum(cube, axes, 3);
-  const Box channel = stirred_box({{10, periodic}, {9, moving_walls, stretched}, {15, periodic}});
+  const UnitBox channel =
+      stirred_box({{10, periodic}, {9, moving_walls, stretched}, {15, periodic}});
   for (const unsigned axes : {5, 7}) expect_spectra_to_sum(channel, axes, 6);
   expect_spectra_to_sum(stirred_box({{15, periodic}, {22, periodic}}), 3, 10);
   expect_spectra_to_sum(stirred_box({{15, periodic}, {22, periodic}}), 2, 3);
-  Box oblong = cube;
+  UnitBox oblong = cube;
   oblong.settings.insert(oblong.settings.end(), {"mesh.x.range=[0,2]", "mesh.z.range=[0,3.3]"});
   expect_spectra_to_sum(oblong, 7, 13);
 }
@@ -266,8 +267,8 @@ TEST(Spectra, SumToTheVariance) {
 TEST(Statistics, AgreeWithTheCpu) {
   const auto device = open_test_device();
   for (const Precision precision : {Precision::float64, Precision::float32}) {
-    for (const auto& [name, flow] : statistics_cases(precision)) {
-      EXPECT_TRUE(compare_statistics(flow, testing_gpu() ? 50 : 1, *device, *open_cpu()).agrees())
+    for (const auto& [name, setup] : statistics_cases(precision)) {
+      EXPECT_TRUE(compare_statistics(setup, testing_gpu() ? 50 : 1, *device, *open_cpu()).agrees())
           << name;
     }
   }
@@ -300,16 +301,16 @@ TEST(Statistics, BlocksMakeUpTheWhole) {
 }
 
 TEST(Statistics, GoOnBitForBitAndLeaveTheFlowAlone) {
-  const Box box =
+  const UnitBox box =
       with_dye(stirred_box({{12, periodic}, {9, moving_walls, stretched}, {7, periodic}}));
   for (const Precision precision : {Precision::float64, Precision::float32}) {
     for (const unsigned axes : {0, 1, 5, 7}) {
-      const Case flow =
+      const Case setup =
           averaged(box, axes, axes > 0 ? ", interval=1, spectra=true" : "").to_case(precision);
-      Trial straight(flow);
+      Trial straight(setup);
       advance_sampling(*straight, 6, 3);
       straight.to_step(7);
-      Trial resumed(flow, *straight);
+      Trial resumed(setup, *straight);
       for (Trial* trial : {&straight, &resumed}) advance_sampling(**trial, 12, 3);
       for (const Averages which : {Averages::total, Averages::block, Averages::spectra}) {
         const auto expected = read_statistics(*straight, which);

@@ -12,8 +12,8 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 using std::numbers::pi;
 using testing::HasSubstr;
 
@@ -27,14 +27,14 @@ double largest_cfl(Trial& trial, double until) {
   return largest;
 }
 
-Box still_box(const std::string& acceleration) {
+UnitBox still_box(const std::string& acceleration) {
   return {.axes = {{16, periodic}, {16, periodic}},
           .viscosity = 0,
           .acceleration = {acceleration, "0", "0"}};
 }
 
 TEST(StepSize, SettlesAtTheAdvectiveLimit) {
-  Box box = still_box("0");
+  UnitBox box = still_box("0");
   box.initial = {"2", "-1", "0"};
   Trial trial(box);
   // Third-order Runge-Kutta is stable up to a summed Courant number of sqrt(3).
@@ -43,7 +43,7 @@ TEST(StepSize, SettlesAtTheAdvectiveLimit) {
 }
 
 TEST(StepSize, KeepsToTheViscousLimit) {
-  Box box = stirred_box({{12, walls, stretched}, {10, walls}, {9, periodic, stretched}}, 5);
+  UnitBox box = stirred_box({{12, walls, stretched}, {10, walls}, {9, periodic, stretched}}, 5);
   box.settings.emplace_back("time.cfl=1");
   Trial trial(box);
   double energy = trial.monitor("kinetic_energy");
@@ -54,18 +54,18 @@ TEST(StepSize, KeepsToTheViscousLimit) {
 }
 
 TEST(StepSize, LidStartsAFluidAtRest) {
-  Trial trial(Box{.axes = {{24, walls}, {24, moving_walls, stretched}},
-                  .viscosity = 1e-3,
-                  .wall_velocity = {"y", "0", "0"}});
+  Trial trial(UnitBox{.axes = {{24, walls}, {24, moving_walls, stretched}},
+                      .viscosity = 1e-3,
+                      .wall_velocity = {"y", "0", "0"}});
   EXPECT_LE(largest_cfl(trial, 3), 1);
   EXPECT_LT(largest_magnitude(trial.fields(Quantity::face_velocity)), 1);
 }
 
 TEST(StepSize, LidThatStartsLate) {
   const auto energy_after = [](double delay) {
-    Trial trial(Box{.axes = {{16, walls}, {16, moving_walls}},
-                    .viscosity = 1e-3,
-                    .wall_velocity = {fmt::format("y*5*max(0, tanh(t - {}))", delay)}});
+    Trial trial(UnitBox{.axes = {{16, walls}, {16, moving_walls}},
+                        .viscosity = 1e-3,
+                        .wall_velocity = {fmt::format("y*5*max(0, tanh(t - {}))", delay)}});
     return trial.to_time(delay + 2).monitor("kinetic_energy");
   };
   EXPECT_NEAR(energy_after(7) / energy_after(0), 1, 0.02);
@@ -90,7 +90,7 @@ TEST(StepSize, ForcingSwitchedOnLate) {
 }
 
 TEST(StepSize, BulkVelocityFromRest) {
-  Box box{.axes = {{16, periodic}, {16, walls}}, .viscosity = 1e-4};
+  UnitBox box{.axes = {{16, periodic}, {16, walls}}, .viscosity = 1e-4};
   box.settings = {R"toml(forcing.bulk_velocity.x="20*t^2")toml"};
   Trial trial(box);
   EXPECT_LE(largest_cfl(trial, 1), 1);
@@ -105,7 +105,7 @@ TEST(StepSize, StiffSponge) {
 }
 
 TEST(StepSize, StiffSpongeInPartOfTheDomain) {
-  Box box = stirred_box({{16, periodic}, {16, slip}});
+  UnitBox box = stirred_box({{16, periodic}, {16, slip}});
   box.acceleration = {"x > 0.8 ? -2000*u : 0", "x > 0.8 ? -2000*v : 0", "0"};
   Trial trial(box);
   const double energy = trial.monitor("kinetic_energy");
@@ -128,14 +128,14 @@ TEST(StepSize, HitsTimesExactlyAndLeavesNoSliver) {
 }
 
 TEST(StepSize, FixedStepGainsNoStepFromRoundOff) {
-  Box box = stirred_box({{8, periodic}, {8, walls}});
+  UnitBox box = stirred_box({{8, periodic}, {8, walls}});
   box.settings.emplace_back("time.dt=0.01");
   Trial trial(box);
   for (int k = 1; k <= 30; ++k) EXPECT_EQ(trial.to_time(k * 0.1)->step(), 10 * k);
 }
 
 TEST(StepSize, HeedsTheLargestAllowed) {
-  Box box = stirred_box({{8, periodic}, {8, walls}});
+  UnitBox box = stirred_box({{8, periodic}, {8, walls}});
   box.settings.emplace_back("time.max_dt=0.001");
   Trial trial(box);
   EXPECT_NEAR(trial.to_step(25)->time(), 0.025, 1e-15);
@@ -153,7 +153,7 @@ std::string divergence_message(Trial& trial, double until) {
 // The forcing is NaN on one face, at x = 0.25 and y = 0.6875, from t = 0.1 on.
 TEST(Guard, OneNanStopsTheRunAndSaysWhereAndWhen) {
   for (const Precision precision : {Precision::float64, Precision::float32}) {
-    Box box = stirred_box({{8, periodic}, {8, walls}});
+    UnitBox box = stirred_box({{8, periodic}, {8, walls}});
     box.acceleration[0] = "t > 0.1 && hypot(x - 0.25, y - 0.6875) < 0.01 ? sqrt(-t) : 0";
     box.settings.emplace_back("time.dt=0.01");
     Trial trial(box.to_case(precision));
@@ -165,7 +165,7 @@ TEST(Guard, OneNanStopsTheRunAndSaysWhereAndWhen) {
 }
 
 TEST(Guard, UnstableFixedStepStopsTheRun) {
-  Box box = stirred_box({{16, periodic}, {16, walls}});
+  UnitBox box = stirred_box({{16, periodic}, {16, walls}});
   box.settings.emplace_back("time.dt=1");
   Trial trial(box);
   EXPECT_THAT(divergence_message(trial, 1e6), HasSubstr("step"));
@@ -174,7 +174,7 @@ TEST(Guard, UnstableFixedStepStopsTheRun) {
 
 // u = 1/(1 - t). An adaptive step must not shrink for ever.
 TEST(Guard, BlowUpInFiniteTimeStopsTheRun) {
-  Box box = still_box("u^2");
+  UnitBox box = still_box("u^2");
   box.initial[0] = "1";
   Trial trial(box);
   EXPECT_THAT(divergence_message(trial, 2), HasSubstr("step"));
@@ -182,7 +182,7 @@ TEST(Guard, BlowUpInFiniteTimeStopsTheRun) {
 }
 
 TEST(Guard, InitialNanIsBadInput) {
-  Box box = still_box("0");
+  UnitBox box = still_box("0");
   box.initial[1] = "sqrt(x - 0.5)";
   EXPECT_THROW(Trial{box}, InputError);
 }

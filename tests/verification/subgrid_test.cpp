@@ -10,15 +10,15 @@
 namespace squall {
 namespace {
 
-using enum Ends;
+using enum Boundaries;
 using std::numbers::pi;
 
-Box modelled(Box box, const std::string& model) {
+UnitBox modelled(UnitBox box, const std::string& model) {
   box.settings.push_back("turbulence.model=" + model);
   return box;
 }
 
-Box couette(Spacing spacing, double viscosity) {
+UnitBox couette(Stretching spacing, double viscosity) {
   return {.axes = {{4, periodic}, {16, moving_walls, spacing}, {8, periodic}},
           .viscosity = viscosity,
           .initial = {"3*y", "0", "0"},
@@ -27,7 +27,7 @@ Box couette(Spacing spacing, double viscosity) {
 
 TEST(Subgrid, WaleAndVremanVanishInLaminarShear) {
   for (const char* model : {"wale", "vreman"}) {
-    Box box = couette(Spacing::stretched, 0.01);
+    UnitBox box = couette(Stretching::stretched, 0.01);
     box.initial = {"3*y + sin(pi*y)", "0", "y*(1 - y)"};
     Trial trial(modelled(box, model));
     trial.to_step(5);
@@ -37,7 +37,7 @@ TEST(Subgrid, WaleAndVremanVanishInLaminarShear) {
 
 TEST(Subgrid, SmagorinskyIsDampedTowardsWalls) {
   constexpr double viscosity = 1e-4;
-  Trial trial(modelled(couette(Spacing::uniform, viscosity), "smagorinsky"));
+  Trial trial(modelled(couette(Stretching::uniform, viscosity), "smagorinsky"));
   const auto exact = [](Point at) {
     const double y_plus = std::min(at[1], 1 - at[1]) * std::sqrt(3 / viscosity);
     const double length = 0.1 / std::cbrt(4 * 16 * 8) * (1 - std::exp(-y_plus / 26));
@@ -47,7 +47,7 @@ TEST(Subgrid, SmagorinskyIsDampedTowardsWalls) {
 }
 
 TEST(Subgrid, WaleAndVremanInSolidRotation) {
-  Box box{.axes = {{8, walls}, {16, walls}, {4, periodic}}, .initial = {"-2*y", "2*x", "0"}};
+  UnitBox box{.axes = {{8, walls}, {16, walls}, {4, periodic}}, .initial = {"-2*y", "2*x", "0"}};
   for (const char* axis : {"x", "y"}) {
     box.settings.push_back(std::string("boundary.") + axis +
                            R"(={kind="inflow", velocity=["-2*y", "2*x", 0]})");
@@ -64,8 +64,8 @@ TEST(Subgrid, WaleAndVremanInSolidRotation) {
 
 // These vortices have strain and rotation in different places, so only the full stress gives this.
 TEST(Subgrid, DissipationOfTaylorsVortices) {
-  const Box box{.axes = {{64, periodic}, {64, periodic}, {1, periodic}},
-                .initial = {"sin(2*pi*x)*cos(2*pi*y)", "-cos(2*pi*x)*sin(2*pi*y)", "0"}};
+  const UnitBox box{.axes = {{64, periodic}, {64, periodic}, {1, periodic}},
+                    .initial = {"sin(2*pi*x)*cos(2*pi*y)", "-cos(2*pi*x)*sin(2*pi*y)", "0"}};
   const double length = 0.1 / std::cbrt(64 * 64);
   const double exact = length * length * std::pow(4 * pi, 3) * std::pow(4 / (3 * pi), 2);
   EXPECT_NEAR(Trial(modelled(box, "smagorinsky")).monitor("subgrid_dissipation") / exact, 1, 2e-3);
@@ -73,9 +73,10 @@ TEST(Subgrid, DissipationOfTaylorsVortices) {
 
 TEST(Subgrid, TheFlowLosesTheEnergyThatTheMonitorReports) {
   for (const char* model : {"none", "smagorinsky", "wale", "vreman"}) {
-    Box box = stirred_box(
-        {{12, periodic, Spacing::stretched}, {10, walls, Spacing::stretched}, {9, wall_and_slip}},
-        1e-4);
+    UnitBox box = stirred_box({{12, periodic, Stretching::stretched},
+                               {10, walls, Stretching::stretched},
+                               {9, wall_and_slip}},
+                              1e-4);
     box.settings.emplace_back(R"(boundary.y={kind="wall", model="log_law"})");
     box.settings.emplace_back("time.dt=1e-7");
     Trial trial(modelled(box, model));
@@ -88,7 +89,7 @@ TEST(Subgrid, TheFlowLosesTheEnergyThatTheMonitorReports) {
 }
 
 TEST(Subgrid, ScalarsDiffuseByTheTurbulentPrandtlNumber) {
-  Box box{.axes = {{4, periodic}, {8, slip}, {64, periodic}}, .initial = {"y", "0", "0"}};
+  UnitBox box{.axes = {{4, periodic}, {8, slip}, {64, periodic}}, .initial = {"y", "0", "0"}};
   box.settings = {
       "turbulence.prandtl=0.5",
       R"~(scalar.c={diffusivity=0, initial="1e6*sin(2*pi*z)", boundary={y={gradient=0}}})~"};
@@ -104,7 +105,7 @@ TEST(WallModel, GivesTheStressOfTheLogLawOnEveryFace) {
   const double speed = friction * (std::log(2.5 / 10 * friction / viscosity) / 0.41 + 5.2);
   for (int axis = 0; axis < 3; ++axis) {
     const int along = (axis + 1) % 3;
-    Box box{.axes = {{5, periodic}, {5, periodic}, {5, periodic}}, .viscosity = viscosity};
+    UnitBox box{.axes = {{5, periodic}, {5, periodic}, {5, periodic}}, .viscosity = viscosity};
     box.axes[axis] = {10, walls};
     box.initial[along] = std::to_string(speed);
     box.settings = {std::string("boundary.") + axis_names[axis] +
@@ -118,7 +119,7 @@ TEST(WallModel, GivesTheStressOfTheLogLawOnEveryFace) {
 }
 
 TEST(WallModel, LeavesAResolvedLaminarFlowAlone) {
-  Box box = couette(Spacing::stretched, 0.1);
+  UnitBox box = couette(Stretching::stretched, 0.1);
   box.settings = {R"(boundary.y_min={kind="wall", model="log_law"})"};
   Trial trial(box);
   EXPECT_LT(trial.to_step(20).error(Quantity::velocity, 0, [](Point at) { return 3 * at[1]; }),

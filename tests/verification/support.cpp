@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "io/input/case_file.hpp"
-#include "solver/monitor_columns.hpp"
+#include "io/case/case_file.hpp"
+#include "solver/diagnostics/monitor_columns.hpp"
 
 namespace squall {
 
@@ -23,18 +23,18 @@ bool testing_gpu() {
 std::unique_ptr<Device> open_test_device() { return testing_gpu() ? open_gpu(0) : open_cpu(); }
 
 Case case_of(const std::string& text, const std::vector<std::string>& settings) {
-  return parse_case("time.end = 1\n" + text, "test", settings).flow;
+  return parse_case("time.end = 1\n" + text, "test", settings).setup;
 }
 
-Trial::Trial(Case flow, std::unique_ptr<Device> device)
-    : flow_(std::move(flow)), device_(std::move(device)) {
+Trial::Trial(Case setup, std::unique_ptr<Device> device)
+    : setup_(std::move(setup)), device_(std::move(device)) {
   simulation_->start();
 }
 
-Trial::Trial(Case flow, Simulation& earlier) : flow_(std::move(flow)) {
+Trial::Trial(Case setup, Simulation& earlier) : setup_(std::move(setup)) {
   simulation_->resume(earlier.state_numbers(),
                       [&](const ArrayInfo& array, std::span<std::byte> data) {
-                        earlier.read(array, array.precision_or(flow_.precision), data);
+                        earlier.read(array, array.precision_or(setup_.precision), data);
                       });
 }
 
@@ -79,7 +79,7 @@ double Trial::mean_error(const Field& field, const std::function<double(Point)>&
 }
 
 double Trial::monitor(const std::string& column) {
-  const std::vector<MonitorColumn> columns = monitor_columns(flow_);
+  const std::vector<MonitorColumn> columns = monitor_columns(setup_);
   for (std::size_t n = 0; n < columns.size(); ++n) {
     if (columns[n].name == column) return simulation_->monitor().at(n);
   }
@@ -115,11 +115,11 @@ void expect_order(double least, const std::string& name, int resolution,
 }
 
 std::vector<std::vector<BoxAxis>> every_boundary(const std::vector<BoxAxis>& axes,
-                                                 const std::vector<Ends>& choices) {
+                                                 const std::vector<Boundaries>& choices) {
   std::vector<std::vector<BoxAxis>> result{axes};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     for (std::vector<BoxAxis>& variant : std::exchange(result, {})) {
-      for (const Ends ends : choices) {
+      for (const Boundaries ends : choices) {
         variant[axis].ends = ends;
         result.push_back(variant);
       }

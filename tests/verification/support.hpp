@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "app/validation/box.hpp"
 #include "app/validation/field.hpp"
+#include "app/validation/unit_box.hpp"
 
 namespace squall {
 
@@ -25,14 +25,14 @@ Case case_of(const std::string& text, const std::vector<std::string>& settings =
 // A started simulation on the device under test.
 class Trial {
  public:
-  explicit Trial(Case flow, std::unique_ptr<Device> device = open_test_device());
-  explicit Trial(const Box& box) : Trial(box.to_case()) {}
+  explicit Trial(Case setup, std::unique_ptr<Device> device = open_test_device());
+  explicit Trial(const UnitBox& box) : Trial(box.to_case()) {}
   // Goes on from the state of another.
-  Trial(Case flow, Simulation& earlier);
+  Trial(Case setup, Simulation& earlier);
 
   Simulation* operator->() { return simulation_.get(); }
   Simulation& operator*() { return *simulation_; }
-  [[nodiscard]] const Mesh& mesh() const { return flow_.mesh; }
+  [[nodiscard]] const Mesh& mesh() const { return setup_.mesh; }
 
   Trial& to_time(double time);
   Trial& to_step(std::int64_t step);
@@ -52,9 +52,9 @@ class Trial {
   double error(Quantity quantity, int component, const std::function<double(Point)>& exact);
 
  private:
-  Case flow_;
+  Case setup_;
   std::unique_ptr<Device> device_ = open_test_device();
-  std::unique_ptr<Simulation> simulation_ = make_simulation(flow_, *device_);
+  std::unique_ptr<Simulation> simulation_ = make_simulation(setup_, *device_);
 };
 
 // The largest difference between two velocities on the faces.
@@ -66,6 +66,6 @@ void expect_order(double least, const std::string& name, int resolution,
 
 // Every way to give the axes their ends, with the same cell counts and spacing.
 std::vector<std::vector<BoxAxis>> every_boundary(const std::vector<BoxAxis>& axes,
-                                                 const std::vector<Ends>& choices);
+                                                 const std::vector<Boundaries>& choices);
 
 }  // namespace squall

@@ -9,18 +9,18 @@
 namespace squall {
 namespace {
 
-using enum Ends;
-using enum Spacing;
+using enum Boundaries;
+using enum Stretching;
 
 class TimeOrder : public testing::TestWithParam<Scheme> {
  protected:
   static constexpr double duration = 0.5;
   static constexpr int coarse_steps = 40;
 
-  static Trial solve(const Box& box, int steps) {
-    Case flow = box.to_case(Precision::float64, GetParam());
-    flow.time.dt = duration / steps;
-    Trial trial(flow);
+  static Trial solve(const UnitBox& box, int steps) {
+    Case setup = box.to_case(Precision::float64, GetParam());
+    setup.time.dt = duration / steps;
+    Trial trial(setup);
     trial.to_step(steps);
     return trial;
   }
@@ -32,35 +32,38 @@ class TimeOrder : public testing::TestWithParam<Scheme> {
   }
 
   // For a flow that the mesh holds without error.
-  static void expect_third_order_towards(const Box& box, const std::function<double(Point)>& u) {
+  static void expect_third_order_towards(const UnitBox& box,
+                                         const std::function<double(Point)>& u) {
     expect_third_order(solve(box, coarse_steps).error(Quantity::velocity, 0, u),
                        solve(box, 2 * coarse_steps).error(Quantity::velocity, 0, u));
   }
 
   // For any flow: the mesh's own error cancels between solutions on the same mesh.
-  static void expect_third_order_by_halving(const Box& box) {
+  static void expect_third_order_by_halving(const UnitBox& box) {
     Trial coarse = solve(box, coarse_steps);
     Trial middle = solve(box, 2 * coarse_steps);
     Trial fine = solve(box, 4 * coarse_steps);
     expect_third_order(velocity_difference(coarse, middle), velocity_difference(middle, fine));
   }
 
-  static Box channel() { return stirred_box({{8, periodic}, {9, walls, stretched}, {7, slip}}); }
+  static UnitBox channel() {
+    return stirred_box({{8, periodic}, {9, walls, stretched}, {7, slip}});
+  }
 };
 
 // du/dt = -2 t u^2 gives u = 1/(1 + t^2).
 TEST_P(TimeOrder, UniformFlowUnderNonlinearDrag) {
-  const Box box{.axes = {{4, periodic}, {4, periodic}},
-                .initial = {"1", "0", "0"},
-                .acceleration = {"-2*t*u^2", "0", "0"}};
+  const UnitBox box{.axes = {{4, periodic}, {4, periodic}},
+                    .initial = {"1", "0", "0"},
+                    .acceleration = {"-2*t*u^2", "0", "0"}};
   expect_third_order_towards(box, [](Point) { return 1 / (1 + duration * duration); });
 }
 
 TEST_P(TimeOrder, OscillatingCouetteFlow) {
-  const Box box{.axes = {{4, periodic}, {6, moving_walls, stretched}},
-                .viscosity = 0.02,
-                .acceleration = {"5*y*cos(5*t)", "0", "0"},
-                .wall_velocity = {"y*sin(5*t)", "0", "0"}};
+  const UnitBox box{.axes = {{4, periodic}, {6, moving_walls, stretched}},
+                    .viscosity = 0.02,
+                    .acceleration = {"5*y*cos(5*t)", "0", "0"},
+                    .wall_velocity = {"y*sin(5*t)", "0", "0"}};
   expect_third_order_towards(box, [](Point at) { return at[1] * std::sin(5 * duration); });
 }
 
@@ -72,13 +75,13 @@ TEST_P(TimeOrder, WallsThatVaryInTime) {
 }
 
 TEST_P(TimeOrder, ForcingThatVariesInTime) {
-  Box box = channel();
+  UnitBox box = channel();
   box.acceleration = {"3*sin(2*pi*y - 7*t) + v", "x*cos(9*t) - u", "-t*w"};
   expect_third_order_by_halving(box);
 }
 
 TEST_P(TimeOrder, BulkVelocityThatVariesInTime) {
-  Box box = channel();
+  UnitBox box = channel();
   box.settings.emplace_back(R"toml(forcing.bulk_velocity.x="0.3 + sin(5*t)")toml");
   expect_third_order_by_halving(box);
 }

@@ -11,12 +11,12 @@
 namespace squall {
 namespace {
 
-using enum Ends;
+using enum Boundaries;
 using std::numbers::pi;
 
 // So slow that advection would allow any step.
-Box slow_box(std::array<std::string, 3> initial, std::array<std::string, 3> acceleration,
-             std::vector<std::string> settings = {}) {
+UnitBox slow_box(std::array<std::string, 3> initial, std::array<std::string, 3> acceleration,
+                 std::vector<std::string> settings = {}) {
   return {.axes = {{8, periodic}, {8, periodic}, {8, periodic}},
           .viscosity = 0,
           .initial = std::move(initial),
@@ -25,7 +25,7 @@ Box slow_box(std::array<std::string, 3> initial, std::array<std::string, 3> acce
 }
 
 // The most kinetic energy in the last half period of ten, over that at the start.
-double energy_kept(const Box& box, double frequency) {
+double energy_kept(const UnitBox& box, double frequency) {
   Trial trial(box);
   const double first = trial.monitor("kinetic_energy");
   const double period = 2 * pi / frequency;
@@ -62,11 +62,11 @@ TEST(Waves, SourcesWithBuoyancyKeepTheirEnergy) {
 }
 
 TEST(Waves, AStratifiedLayerKeepsTheirEnergy) {
-  const Box box{.axes = {{32, periodic}, {32, slip}},
-                .viscosity = 0,
-                .initial = {"-1e-6*sin(2*pi*x)*cos(pi*y)", "2e-6*cos(2*pi*x)*sin(pi*y)", "0"},
-                .settings = {R"(scalar.b={diffusivity=1e-12, initial="y", buoyancy=[0, 9], )"
-                             "boundary={y_min={value=0}, y_max={value=1}}}"}};
+  const UnitBox box{.axes = {{32, periodic}, {32, slip}},
+                    .viscosity = 0,
+                    .initial = {"-1e-6*sin(2*pi*x)*cos(pi*y)", "2e-6*cos(2*pi*x)*sin(pi*y)", "0"},
+                    .settings = {R"(scalar.b={diffusivity=1e-12, initial="y", buoyancy=[0, 9], )"
+                                 "boundary={y_min={value=0}, y_max={value=1}}}"}};
   EXPECT_NEAR(energy_kept(box, 6 / std::sqrt(5)), 0.995, 0.005);
 }
 

@@ -24,14 +24,14 @@ TEST(BodySection, TakesMomentsAboutTheCentroid) {
 }
 
 TEST(BodySection, ReadsReferenceAndScalars) {
-  const Case flow = unit_box(2, 16,
-                             {dye, disc, "body.a.reference={velocity=2, area=0.4}",
-                              "body.b={distance='y - 0.1', scalar={dye={value=3}}}"});
-  const Body& a = flow.bodies.at(0);
+  const Case setup = unit_box(2, 16,
+                              {dye, disc, "body.a.reference={velocity=2, area=0.4}",
+                               "body.b={distance='y - 0.1', scalar={dye={value=3}}}"});
+  const Body& a = setup.bodies.at(0);
   EXPECT_EQ(a.reference.value_or(Body::Reference{}).area, 0.4);
   EXPECT_EQ(a.scalars.at(0).kind, ScalarCondition::Kind::gradient);
   EXPECT_EQ(a.scalars.at(0).amount(), 0);
-  const Body& b = flow.bodies.at(1);
+  const Body& b = setup.bodies.at(1);
   EXPECT_FALSE(b.reference);
   EXPECT_EQ(b.scalars.at(0).kind, ScalarCondition::Kind::value);
   EXPECT_EQ(b.scalars.at(0).amount(), 3);
@@ -47,8 +47,8 @@ TEST(BodySection, TheFullTextIsTheSamePhysics) {
 }
 
 TEST(BodySection, ALaterFormReplacesAnEarlierOne) {
-  const Case flow = unit_box(2, 10, {disc, "body.a.distance=y - 0.25"});
-  EXPECT_NEAR(gridded(flow).volume, 0.25, 1e-10);
+  const Case setup = unit_box(2, 10, {disc, "body.a.distance=y - 0.25"});
+  EXPECT_NEAR(gridded(setup).volume, 0.25, 1e-10);
 }
 
 TEST(BodySection, NamesWhatIsWrong) {

@@ -12,13 +12,13 @@ constexpr auto disc = "body.a={shape='cylinder', center=[0.47, 0.52], radius=0.3
 TEST(Gridding, GivesTheVolumeAndAreaOfRoundBodies) {
   for (const int n : {24, 48}) {
     const double h = 1.0 / n;
-    const GriddedBodies sphere = gridded(unit_box(3, n, stretched(3, {ball})));
+    const VoxelisedBodies sphere = gridded(unit_box(3, n, stretched(3, {ball})));
     EXPECT_NEAR(sphere.volume, 4 * pi * 0.027 / 3, 0.5 * h * h);
     EXPECT_NEAR(area_of(sphere), 4 * pi * 0.09, 4 * h * h);
   }
   for (const int n : {32, 128, 512}) {
     const double h = 1.0 / n;
-    const GriddedBodies circle = gridded(unit_box(2, n, stretched(2, {disc})));
+    const VoxelisedBodies circle = gridded(unit_box(2, n, stretched(2, {disc})));
     EXPECT_NEAR(circle.volume, pi * 0.09, 2 * h * std::sqrt(h) / 4);
     EXPECT_NEAR(area_of(circle), 2 * pi * 0.3, 4 * h * std::sqrt(h));
   }
@@ -42,10 +42,11 @@ TEST(Gridding, GivesTheVolumeOfCylindersAlongEachAxis) {
   for (const std::string axis : axis_names) {
     const std::string body =
         "body.a={shape='cylinder', center=[0.5, 0.5, 0.5], radius=0.3, axis='" + axis + "'}";
-    const GriddedBodies endless = gridded(unit_box(3, 32, stretched(3, {body})));
+    const VoxelisedBodies endless = gridded(unit_box(3, 32, stretched(3, {body})));
     EXPECT_NEAR(endless.volume / (pi * 0.09), 1, 0.005);
     EXPECT_NEAR(area_of(endless) / (2 * pi * 0.3), 1, 0.01);
-    const GriddedBodies cut = gridded(unit_box(3, 32, stretched(3, {body, "body.a.length=0.43"})));
+    const VoxelisedBodies cut =
+        gridded(unit_box(3, 32, stretched(3, {body, "body.a.length=0.43"})));
     EXPECT_NEAR(cut.volume / (pi * 0.09 * 0.43), 1, 0.01);
   }
 }
@@ -82,26 +83,26 @@ double plain_laplacian(const Mesh& mesh, const Index& cell, int face) {
 }
 
 // Counts the points that it could check.
-int expect_exact_laplacian(const Case& flow, int point) {
-  const Axes axes(flow);
+int expect_exact_laplacian(const Case& setup, int point) {
+  const Axes axes(setup);
   const int face = point == centre_point ? -1 : axes.user[point];
   int checked = 0;
-  for (const BodyCell& listed : gridded(flow).cells) {
+  for (const BodyCell& listed : gridded(setup).cells) {
     const Index cell = axes.to_user(listed.cell);
     if (std::ranges::min(cell) < 7 || std::ranges::max(cell) > 13) continue;
-    const double value = wall_distance(flow.mesh, cell, face);
+    const double value = wall_distance(setup.mesh, cell, face);
     EXPECT_TRUE(listed.is_solid(point) ? value < 1e-4 : value > 0);
     if (listed.is_solid(point)) continue;
     // The terms are about 20, and the means are sampled.
-    EXPECT_NEAR(plain_laplacian(flow.mesh, cell, face), listed.closeness[point] * value,
+    EXPECT_NEAR(plain_laplacian(setup.mesh, cell, face), listed.wall_coefficient[point] * value,
                 face < 0 ? 1e-4 : 0.05);
-    checked += listed.closeness[point] > 0 ? 1 : 0;
+    checked += listed.wall_coefficient[point] > 0 ? 1 : 0;
   }
   return checked;
 }
 
 // A field that is linear and vanishes on a plane wall has no Laplacian. With 0 at the solid points,
-// the plain stencil less closeness times the value must find that.
+// the plain stencil less wall_coefficient times the value must find that.
 TEST(Gridding, ClosenessMakesTheLaplacianExactAtAnInclinedWall) {
   const std::string wall = "body.a.distance=0.3*x + 0.8*y - 0.5*z - 0.31";
   int checked = expect_exact_laplacian(unit_box(3, 20, stretched(3, {wall})), centre_point);
@@ -113,9 +114,9 @@ TEST(Gridding, ClosenessMakesTheLaplacianExactAtAnInclinedWall) {
 }
 
 TEST(Gridding, ABoxOnGridPlanesIsExact) {
-  const Case flow = unit_box(2, 10, {"body.a={shape='box', min=[0.3, 0.2], max=[0.7, 0.5]}"});
-  const Axes axes(flow);
-  const GriddedBodies bodies = gridded(flow);
+  const Case setup = unit_box(2, 10, {"body.a={shape='box', min=[0.3, 0.2], max=[0.7, 0.5]}"});
+  const Axes axes(setup);
+  const VoxelisedBodies bodies = gridded(setup);
   EXPECT_NEAR(bodies.volume, 0.12, 1e-12);
   EXPECT_NEAR(area_of(bodies), 1.4, 1e-6);
   std::map<Index, BodyCell> cells;
@@ -128,8 +129,8 @@ TEST(Gridding, ABoxOnGridPlanesIsExact) {
   EXPECT_TRUE(above.is_solid(y));
   EXPECT_EQ(above.blocked, 1 << 2 * y);
   EXPECT_EQ(above.dry, 1 << y);
-  EXPECT_NEAR(above.closeness[x], (1 / 0.05 - 1 / 0.1) / 0.1, 1e-4);
-  EXPECT_NEAR(above.closeness[centre_point], 100, 1e-4);
+  EXPECT_NEAR(above.wall_coefficient[x], (1 / 0.05 - 1 / 0.1) / 0.1, 1e-4);
+  EXPECT_NEAR(above.wall_coefficient[centre_point], 100, 1e-4);
 }
 
 TEST(Gridding, AnExpressionGivesWhatTheShapeGives) {
@@ -150,34 +151,34 @@ TEST(Gridding, AnExpressionIsFoundOnAMeshWithASliverOfACell) {
 
 TEST(Gridding, SlabsMakeUpTheWhole) {
   for (const std::string ends : {"wall", "periodic"}) {
-    const Case flow = unit_box(3, 17,
-                               {"boundary.z=" + ends, "mesh.z.map=s*(1+s)/2", ball,
-                                "body.b={shape='sphere', center=[0.2,0.2,0.03], radius=0.17}"});
-    const Axes axes(flow);
+    const Case setup = unit_box(3, 17,
+                                {"boundary.z=" + ends, "mesh.z.map=s*(1+s)/2", ball,
+                                 "body.b={shape='sphere', center=[0.2,0.2,0.03], radius=0.17}"});
+    const Axes axes(setup);
     for (const int ranks : {2, 3, 8}) {
-      GriddedBodies joined;
+      VoxelisedBodies joined;
       for (int rank = 0; rank < ranks; ++rank) {
         const Slab slab(axes, rank, ranks);
-        GriddedBodies part = grid_bodies(flow, axes, slab);
+        VoxelisedBodies part = voxelise_bodies(setup, axes, slab);
         for (BodyCell& cell : part.cells) cell.cell[slab_axis] += slab.first;
         joined.cells.insert(joined.cells.end(), part.cells.begin(), part.cells.end());
         joined.volume += part.volume;
       }
-      expect_same_cells(joined, gridded(flow), 0);
-      EXPECT_EQ(area_of(joined, 1), area_of(gridded(flow), 1));
+      expect_same_cells(joined, gridded(setup), 0);
+      EXPECT_EQ(area_of(joined, 1), area_of(gridded(setup), 1));
     }
   }
 }
 
 TEST(Gridding, SlabsShareOutTheAreaBesideGrazingLines) {
-  const Case flow = unit_box(2, 12, {"body.a={shape='sphere', center=[0.5, 0.5], radius=0.25}"});
-  const Axes axes(flow);
+  const Case setup = unit_box(2, 12, {"body.a={shape='sphere', center=[0.5, 0.5], radius=0.25}"});
+  const Axes axes(setup);
   for (const int ranks : {2, 3, 4, 6}) {
     double area = 0;
     for (int rank = 0; rank < ranks; ++rank) {
-      area += area_of(grid_bodies(flow, axes, Slab(axes, rank, ranks)));
+      area += area_of(voxelise_bodies(setup, axes, Slab(axes, rank, ranks)));
     }
-    EXPECT_NEAR(area, area_of(gridded(flow)), 1e-12) << ranks;
+    EXPECT_NEAR(area, area_of(gridded(setup)), 1e-12) << ranks;
   }
 }
 
@@ -185,11 +186,11 @@ TEST(Gridding, ABodyComesBackAcrossPeriodicFaces) {
   const auto in_periodic_box = [](const std::string& body) {
     return gridded(unit_box(2, 20, {"boundary.x=periodic", "boundary.y=periodic", body}));
   };
-  const GriddedBodies middle =
+  const VoxelisedBodies middle =
       in_periodic_box("body.a={shape='cylinder', center=[0.52, 0.46], radius=0.23}");
   for (const char* body : {"body.a={shape='cylinder', center=[0.02, 0.96], radius=0.23}",
                            "body.a.distance=hypot(x - 0.02, y - 0.96) - 0.23"}) {
-    GriddedBodies corner = in_periodic_box(body);
+    VoxelisedBodies corner = in_periodic_box(body);
     for (BodyCell& cell : corner.cells) {
       for (const int d : {0, 2}) cell.cell[d] = (cell.cell[d] + 10) % 20;
     }
@@ -203,21 +204,21 @@ TEST(Gridding, ASpanOfThePeriodHasNoEnds) {
   for (const char* body :
        {"body.a={shape='box', min=[0, 0], max=[1, 0.33]}",
         "body.a={shape='box', min=[-5, -1], max=[5, 0.33]}", "body.a.distance=y - 0.33"}) {
-    const GriddedBodies floor = gridded(unit_box(2, 10, {"boundary.x=periodic", body}));
+    const VoxelisedBodies floor = gridded(unit_box(2, 10, {"boundary.x=periodic", body}));
     EXPECT_NEAR(floor.volume, 0.33, 1e-10) << body;
     EXPECT_NEAR(area_of(floor), 1, 1e-6) << body;
   }
 }
 
 TEST(Gridding, WallsCutABodyOff) {
-  const GriddedBodies half =
+  const VoxelisedBodies half =
       gridded(unit_box(3, 32, {"body.a={shape='sphere', center=[0.5, 0, 0.5], radius=0.3}"}));
   EXPECT_NEAR(half.volume / (2 * pi * 0.027 / 3), 1, 0.005);
   EXPECT_NEAR(area_of(half) / (2 * pi * 0.09), 1, 0.005);
 }
 
 TEST(Gridding, OverlappingBodiesCountOnce) {
-  const GriddedBodies both =
+  const VoxelisedBodies both =
       gridded(unit_box(2, 100,
                        {"body.a={shape='box', min=[0.2,0.2], max=[0.6,0.6]}",
                         "body.b={shape='box', min=[0.4,0.3], max=[0.8,0.5]}"}));

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/geometry/gridding.hpp"
+#include "solver/immersed/voxelisation.hpp"
 #include "tests/unit/input/helpers.hpp"
 
 namespace squall::test {
@@ -28,7 +28,7 @@ inline LoadedCase load_unit_box(int dimensions, int n, Overrides overrides) {
 }
 
 inline Case unit_box(int dimensions, int n, const Overrides& overrides) {
-  return load_unit_box(dimensions, n, overrides).flow;
+  return load_unit_box(dimensions, n, overrides).setup;
 }
 
 inline Overrides stretched(int dimensions, Overrides overrides) {
@@ -37,12 +37,12 @@ inline Overrides stretched(int dimensions, Overrides overrides) {
   return overrides;
 }
 
-inline GriddedBodies gridded(const Case& flow) {
-  const Axes axes(flow);
-  return grid_bodies(flow, axes, Slab(axes, 0, 1));
+inline VoxelisedBodies gridded(const Case& setup) {
+  const Axes axes(setup);
+  return voxelise_bodies(setup, axes, Slab(axes, 0, 1));
 }
 
-inline double area_of(const GriddedBodies& bodies, std::uint16_t body = 0) {
+inline double area_of(const VoxelisedBodies& bodies, std::uint16_t body = 0) {
   double area = 0;
   for (const BodyCell& cell : bodies.cells) area += cell.area_body == body ? cell.area : 0;
   return area;
@@ -58,8 +58,9 @@ inline Point position_of(const Mesh& mesh, const Index& cell, int face) {
   return at;
 }
 
-// The solid points are the same, and the closeness of the others to a share of `tolerance`.
-inline void expect_same_cells(const GriddedBodies& a, const GriddedBodies& b, double tolerance) {
+// The solid points are the same, and the wall_coefficient of the others to a share of `tolerance`.
+inline void expect_same_cells(const VoxelisedBodies& a, const VoxelisedBodies& b,
+                              double tolerance) {
   ASSERT_EQ(a.cells.size(), b.cells.size());
   for (std::size_t n = 0; n < a.cells.size(); ++n) {
     const BodyCell& p = a.cells[n];
@@ -68,18 +69,19 @@ inline void expect_same_cells(const GriddedBodies& a, const GriddedBodies& b, do
     for (int point = 0; point < 4; ++point) {
       ASSERT_EQ(p.is_solid(point), q.is_solid(point));
       if (p.is_solid(point)) continue;
-      ASSERT_NEAR(p.closeness[point], q.closeness[point], tolerance * (1 + p.closeness[point]));
+      ASSERT_NEAR(p.wall_coefficient[point], q.wall_coefficient[point],
+                  tolerance * (1 + p.wall_coefficient[point]));
     }
   }
   EXPECT_NEAR(a.volume, b.volume, 1e-12 + tolerance * a.volume);
 }
 
 // Whether open faces lead from the first cell of a mesh with closed ends to the last.
-inline bool corners_are_joined(const Case& flow) {
-  const Axes axes(flow);
+inline bool corners_are_joined(const Case& setup) {
+  const Axes axes(setup);
   const Strides strides{axes.cells[0], axes.cells[0] * axes.cells[1]};
   std::vector<unsigned> blocked(volume(axes.cells));
-  for (const BodyCell& cell : gridded(flow).cells) blocked[strides(cell.cell)] = cell.blocked;
+  for (const BodyCell& cell : gridded(setup).cells) blocked[strides(cell.cell)] = cell.blocked;
   std::vector<bool> reached(blocked.size());
   for (std::vector<Index> front{Index{}}; !front.empty();) {
     const Index cell = front.back();

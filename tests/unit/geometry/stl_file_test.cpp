@@ -132,20 +132,20 @@ class StlBody : public testing::Test {
 };
 
 TEST_F(StlBody, IsScaledThenRotatedThenMoved) {
-  const Case flow = load(3, {"body.a.scale=0.5", "body.a.rotate=[90, 0, 90]",
-                             "body.a.pivot=[0.25, 0, 0]", "body.a.translate=[0.25, 0.5, 0.25]"})
-                        .flow;
+  const Case setup = load(3, {"body.a.scale=0.5", "body.a.rotate=[90, 0, 90]",
+                              "body.a.pivot=[0.25, 0, 0]", "body.a.translate=[0.25, 0.5, 0.25]"})
+                         .setup;
   // About x and then z, (x, y, z) from the pivot becomes (z, x, y).
-  const Extent bounds = flow.bodies.at(0).shape->bounds();
+  const Extent bounds = setup.bodies.at(0).shape->bounds();
   EXPECT_THAT(bounds.min, Pointwise(DoubleNear(1e-6), Point{0.25, 0.375, 0.3125}));
   EXPECT_THAT(bounds.max, Pointwise(DoubleNear(1e-6), Point{0.75, 0.625, 0.4375}));
-  EXPECT_THAT(flow.bodies.at(0).center, Pointwise(DoubleNear(1e-6), Point{0.5, 0.5, 0.375}));
+  EXPECT_THAT(setup.bodies.at(0).center, Pointwise(DoubleNear(1e-6), Point{0.5, 0.5, 0.375}));
 }
 
 TEST_F(StlBody, IsCutAtZeroIn2D) {
-  EXPECT_NEAR(gridded(load(2, {}).flow).volume, 0.125, 1e-5);
-  EXPECT_NEAR(gridded(load(2, {"body.a.translate=[0, 0, 0.5]"}).flow).volume, 0.125, 1e-5);
-  const Case turned = load(2, {"body.a.rotate=90", "body.a.translate=[1, 0]"}).flow;
+  EXPECT_NEAR(gridded(load(2, {}).setup).volume, 0.125, 1e-5);
+  EXPECT_NEAR(gridded(load(2, {"body.a.translate=[0, 0, 0.5]"}).setup).volume, 0.125, 1e-5);
+  const Case turned = load(2, {"body.a.rotate=90", "body.a.translate=[1, 0]"}).setup;
   EXPECT_THAT(turned.bodies.at(0).center, Pointwise(DoubleNear(1e-6), Point{0.75, 0.5, 0}));
   EXPECT_THAT(refusal([&] { load(2, {"body.a.translate=[0, 0, 1]"}); }), HasSubstr("z = 0"));
 }

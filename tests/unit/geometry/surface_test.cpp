@@ -11,20 +11,20 @@ constexpr Extent brick{{0.3, 0.2, 0.25}, {0.7, 0.6, 0.75}};  // on faces, and on
 
 Corners ball() { return ball_corners({0.47, 0.52, 0.51}, 0.3, 16); }
 
-const SurfaceShape& surface_of(const Case& flow) {
-  return dynamic_cast<const SurfaceShape&>(*flow.bodies.at(0).shape);
+const SurfaceShape& surface_of(const Case& setup) {
+  return dynamic_cast<const SurfaceShape&>(*setup.bodies.at(0).shape);
 }
 
-// A fluid point a link away from a face has a closeness of round-off alone, and is left out.
-GriddedBodies without_round_off(GriddedBodies bodies) {
+// A fluid point a link away from a face has a wall_coefficient of round-off alone, and is left out.
+VoxelisedBodies without_round_off(VoxelisedBodies bodies) {
   std::erase_if(bodies.cells, [](const BodyCell& cell) {
-    return cell.blocked == 0 && std::ranges::max(cell.closeness) < 0.1;
+    return cell.blocked == 0 && std::ranges::max(cell.wall_coefficient) < 0.1;
   });
   return bodies;
 }
 
-void expect_like(const Case& flow, const Case& expected, double tolerance) {
-  expect_same_cells(without_round_off(gridded(flow)), without_round_off(gridded(expected)),
+void expect_like(const Case& setup, const Case& expected, double tolerance) {
+  expect_same_cells(without_round_off(gridded(setup)), without_round_off(gridded(expected)),
                     tolerance);
 }
 
@@ -33,11 +33,11 @@ Case cube_with_brick() {
 }
 
 TEST(Surface, ABallHasItsVolumeAndArea) {
-  const Case flow = cube_with(ball_corners({0.47, 0.52, 0.51}, 0.3, 48), 32);
-  EXPECT_NEAR(surface_of(flow).volume() / (4 * pi * 0.027 / 3), 1, 0.001);
-  EXPECT_NEAR(gridded(flow).volume / surface_of(flow).volume(), 1, 0.002);
-  EXPECT_NEAR(area_of(gridded(flow)) / (4 * pi * 0.09), 1, 0.004);
-  EXPECT_EQ(surface_of(flow).mending().open_edges, 0);
+  const Case setup = cube_with(ball_corners({0.47, 0.52, 0.51}, 0.3, 48), 32);
+  EXPECT_NEAR(surface_of(setup).volume() / (4 * pi * 0.027 / 3), 1, 0.001);
+  EXPECT_NEAR(gridded(setup).volume / surface_of(setup).volume(), 1, 0.002);
+  EXPECT_NEAR(area_of(gridded(setup)) / (4 * pi * 0.09), 1, 0.004);
+  EXPECT_EQ(surface_of(setup).mending().open_edges, 0);
 }
 
 TEST(Surface, FacesOnGridPlanesGiveWhatTheBoxGives) {
@@ -78,10 +78,10 @@ TEST(Surface, SmallHolesAreClosed) {
   Corners holed = ball();
   for (const int n : {2900, 1800, 784, 272})
     holed.erase(holed.begin() + 3L * n, holed.begin() + 3L * n + 3);
-  const Case flow = cube_with(holed, 32);
-  EXPECT_EQ(surface_of(flow).mending().open_edges, 12);
-  EXPECT_EQ(surface_of(flow).mending().holes.size(), 4);
-  expect_like(flow, cube_with(ball(), 32), 1e-3);
+  const Case setup = cube_with(holed, 32);
+  EXPECT_EQ(surface_of(setup).mending().open_edges, 12);
+  EXPECT_EQ(surface_of(setup).mending().holes.size(), 4);
+  expect_like(setup, cube_with(ball(), 32), 1e-3);
 }
 
 TEST(Surface, CornersThatAlmostMeetAreJoined) {
@@ -110,7 +110,7 @@ TEST(Surface, CracksBetweenPatchesAreClosed) {
     add_side(round, ball_corners({0.47, 0.52, 0.51}, 0.3, 20 + side));
   }
   expect_like(cube_with(box, 10), cube_with_brick(), 1e-3);
-  const GriddedBodies cracked = gridded(cube_with(round, 32));
+  const VoxelisedBodies cracked = gridded(cube_with(round, 32));
   EXPECT_NEAR(cracked.volume / (4 * pi * 0.027 / 3), 1, 0.006);
   EXPECT_NEAR(area_of(cracked) / (4 * pi * 0.09), 1, 0.006);
 }
@@ -160,10 +160,10 @@ TEST(Surface, ThinFinsAndFlatSheetsAreTight) {
 }
 
 TEST(Surface, AFinMidwayBetweenPointsPrefersNeitherSide) {
-  const Case flow = cube_with(box_corners({{0.299, 0.2, 0.2}, {0.301, 0.8, 0.8}}), 10);
-  const Axes axes(flow);
+  const Case setup = cube_with(box_corners({{0.299, 0.2, 0.2}, {0.301, 0.8, 0.8}}), 10);
+  const Axes axes(setup);
   std::array<int, 10> solid_centres{};
-  for (const BodyCell& cell : gridded(flow).cells) {
+  for (const BodyCell& cell : gridded(setup).cells) {
     solid_centres.at(axes.to_user(cell.cell)[0]) += cell.is_solid(centre_point) ? 1 : 0;
   }
   EXPECT_EQ(solid_centres, (std::array{0, 0, 36, 36, 0, 0, 0, 0, 0, 0}));
@@ -172,7 +172,7 @@ TEST(Surface, AFinMidwayBetweenPointsPrefersNeitherSide) {
 TEST(Surface, ASheetMayStandOnAnEdgeOfASolid) {
   Corners finned = box_corners({{0.2, 0.2, 0.2}, {0.5, 0.5, 0.8}});
   add_quad(finned, {{{0.5, 0.5, 0.2}, {0.9, 0.5, 0.2}, {0.9, 0.5, 0.8}, {0.5, 0.5, 0.8}}});
-  const GriddedBodies bodies = gridded(cube_with(finned, 10));
+  const VoxelisedBodies bodies = gridded(cube_with(finned, 10));
   EXPECT_NEAR(bodies.volume, 0.054, 1e-5);
   EXPECT_NEAR(area_of(bodies), 0.9 + 2 * 0.24, 1e-5);
 }

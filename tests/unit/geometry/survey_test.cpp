@@ -1,5 +1,5 @@
 // What `squall check` is told of a body, and which bodies are refused.
-#include "solver/geometry/body_survey.hpp"
+#include "solver/immersed/body_summary.hpp"
 #include "tests/unit/geometry/triangles.hpp"
 
 namespace squall::test {
@@ -9,19 +9,19 @@ using testing::DoubleNear;
 using testing::HasSubstr;
 using testing::Pointwise;
 
-BodySurvey surveyed(const Case& flow) { return survey_body(flow, flow.bodies.at(0)); }
+BodySummary surveyed(const Case& setup) { return summarise_body(setup, setup.bodies.at(0)); }
 
-TEST(BodySurvey, AgreesWithTheGridding) {
-  const Case flow =
+TEST(BodySummary, AgreesWithTheGridding) {
+  const Case setup =
       unit_box(3, 24,
                stretched(3, {"boundary.x=periodic",
                              "body.a={shape='sphere', center=[0.1, 0.2, 0.5], radius=0.3}"}));
-  EXPECT_NEAR(surveyed(flow).volume, gridded(flow).volume, 1e-12);
-  EXPECT_EQ(surveyed(flow).thin.area, 0);
+  EXPECT_NEAR(surveyed(setup).volume, gridded(setup).volume, 1e-12);
+  EXPECT_EQ(surveyed(setup).thin.area, 0);
 }
 
-TEST(BodySurvey, MeasuresABox) {
-  const BodySurvey survey = surveyed(
+TEST(BodySummary, MeasuresABox) {
+  const BodySummary survey = surveyed(
       unit_box(3, 10, {"body.a={shape='box', min=[0.3, -1, 0.22], max=[0.7, 0.6, 0.43]}"}));
   EXPECT_EQ(survey.cells, (std::array{4, 6, 3}));
   EXPECT_THAT(survey.bounds.min, Pointwise(DoubleNear(1e-9), Point{0.3, 0, 0.22}));
@@ -29,13 +29,13 @@ TEST(BodySurvey, MeasuresABox) {
   EXPECT_NEAR(survey.volume, 0.4 * 0.6 * 0.21, 1e-9);
 }
 
-TEST(BodySurvey, FindsAFinButTakesNoCornerForOne) {
+TEST(BodySummary, FindsAFinButTakesNoCornerForOne) {
   const Corners block = box_corners({{0.3, 0.3, 0.3}, {0.6, 0.7, 0.7}});
   const Corners fin = box_corners({{0.5, 0.51, 0.3}, {0.85, 0.514, 0.7}});
   for (const Point& degrees : {Point{}, Point{0, 0, 45}, Point{10, 25, 40}}) {
     const Pose placement{.degrees = degrees, .pivot = {0.5, 0.5, 0.5}};
     EXPECT_EQ(surveyed(cube_with(block, 32, placement)).thin.area, 0);
-    const BodySurvey finned = surveyed(cube_with(joined(block, fin), 64, placement));
+    const BodySummary finned = surveyed(cube_with(joined(block, fin), 64, placement));
     // Up to three cells at its root pass for a corner of the block.
     EXPECT_NEAR(finned.thin.area, 2 * 0.25 * 0.4, 2 * (3.0 / 64) * 0.4);
     EXPECT_LT(finned.thin.least, 0.00401);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "io/geometry/placement.hpp"
+#include "io/geometry/pose.hpp"
 #include "tests/unit/geometry/helpers.hpp"
 
 namespace squall::test {
@@ -62,9 +62,9 @@ inline Case cube_with(Corners corners, int n, const Pose& placement = {}) {
       coordinate = rounded;
     }
   }
-  Case flow = unit_box(3, n, {});
-  flow.bodies.emplace_back().shape = place_surface(std::move(corners), placement, flow.mesh);
-  return flow;
+  Case setup = unit_box(3, n, {});
+  setup.bodies.emplace_back().shape = place_surface(std::move(corners), placement, setup.mesh);
+  return setup;
 }
 
 }  // namespace squall::test

@@ -4,8 +4,8 @@
 #include <random>
 #include <utility>
 
-#include "io/input/builtin_cases.hpp"
-#include "io/input/limits.hpp"
+#include "io/case/builtin_cases.hpp"
+#include "io/text/limits.hpp"
 #include "tests/unit/input/helpers.hpp"
 
 namespace squall::test {

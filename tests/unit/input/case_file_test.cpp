@@ -4,9 +4,9 @@
 #include <future>
 #include <numbers>
 
-#include "io/input/builtin_cases.hpp"
-#include "io/input/duration.hpp"
-#include "solver/monitor_columns.hpp"
+#include "io/case/builtin_cases.hpp"
+#include "io/text/duration.hpp"
+#include "solver/diagnostics/monitor_columns.hpp"
 #include "tests/unit/input/helpers.hpp"
 
 namespace squall::test {
@@ -64,75 +64,75 @@ monitor_every = 7
 every = 01:00:30
 )toml";
 
-void expect_full_case(const Case& flow) {
+void expect_full_case(const Case& setup) {
   const Variables at{2, 3, 5, 7, 11, 13, 17};
-  EXPECT_EQ(flow.title, "A \"full\" case \\ é\t");
-  EXPECT_EQ(flow.mesh.dimensions, 3);
-  EXPECT_EQ(flow.mesh.cells(0), 12);
-  EXPECT_EQ(flow.mesh.faces[0].back(), 2 * std::numbers::pi);
-  EXPECT_THAT(flow.mesh.faces[1], ElementsAre(0, 0.125, 0.5, 1.125, 2));
-  EXPECT_THAT(flow.mesh.faces[2], ElementsAre(1e-7, 0.1, 1.0 / 3, 0.30000000000000004e1));
-  EXPECT_EQ(flow.viscosity, 1.0 / 300);
-  EXPECT_TRUE(flow.is_periodic(0));
-  EXPECT_EQ(flow.boundary[1][0].kind, BoundaryKind::wall);
-  EXPECT_EQ(flow.boundary[1][0].velocity[0], Expression(0));
-  EXPECT_EQ(flow.boundary[1][1].velocity[0](at), 14);
-  EXPECT_EQ(flow.boundary[2][1].kind, BoundaryKind::slip);
-  EXPECT_EQ(flow.initial.velocity[2](at), 7);
-  EXPECT_EQ(flow.initial.noise, 0.05);
-  EXPECT_EQ(flow.initial.seed, 9007199254740993U);
-  EXPECT_EQ(flow.initial.time, 2);
-  EXPECT_EQ(flow.forcing.acceleration[0](at), -17);
-  EXPECT_EQ(flow.forcing.acceleration[1](at), 11);
-  EXPECT_EQ(flow.forcing.acceleration[2](at), 20);
-  EXPECT_EQ(flow.forcing.bulk_velocity[0].value_or(0)(at), 8);
-  EXPECT_EQ(flow.forcing.bulk_velocity[2], std::nullopt);
-  EXPECT_EQ(flow.time.end, 10);
-  EXPECT_EQ(flow.time.steps, 1'000'000);
-  EXPECT_EQ(flow.time.steady, 1e-6);
-  EXPECT_EQ(flow.time.cfl, 0.5);
-  EXPECT_EQ(flow.time.max_dt, 0.1);
-  EXPECT_EQ(flow.time.dt, 0.01);
-  EXPECT_EQ(flow.precision, Precision::float32);
-  EXPECT_EQ(flow.output.precision, Precision::float32);
-  EXPECT_EQ(flow.output.interval, 0.5);
-  EXPECT_EQ(flow.output.start, 3);
-  EXPECT_THAT(flow.output.fields, ElementsAre(Quantity::vorticity, Quantity::pressure));
-  EXPECT_EQ(flow.output.compression, 2);
-  EXPECT_EQ(flow.output.monitor_every, 7);
-  EXPECT_EQ(flow.checkpoint_seconds, 3630);
+  EXPECT_EQ(setup.title, "A \"full\" case \\ é\t");
+  EXPECT_EQ(setup.mesh.dimensions, 3);
+  EXPECT_EQ(setup.mesh.cells(0), 12);
+  EXPECT_EQ(setup.mesh.faces[0].back(), 2 * std::numbers::pi);
+  EXPECT_THAT(setup.mesh.faces[1], ElementsAre(0, 0.125, 0.5, 1.125, 2));
+  EXPECT_THAT(setup.mesh.faces[2], ElementsAre(1e-7, 0.1, 1.0 / 3, 0.30000000000000004e1));
+  EXPECT_EQ(setup.viscosity, 1.0 / 300);
+  EXPECT_TRUE(setup.is_periodic(0));
+  EXPECT_EQ(setup.boundary[1][0].kind, BoundaryKind::wall);
+  EXPECT_EQ(setup.boundary[1][0].velocity[0], Expression(0));
+  EXPECT_EQ(setup.boundary[1][1].velocity[0](at), 14);
+  EXPECT_EQ(setup.boundary[2][1].kind, BoundaryKind::slip);
+  EXPECT_EQ(setup.initial.velocity[2](at), 7);
+  EXPECT_EQ(setup.initial.noise, 0.05);
+  EXPECT_EQ(setup.initial.seed, 9007199254740993U);
+  EXPECT_EQ(setup.initial.time, 2);
+  EXPECT_EQ(setup.forcing.acceleration[0](at), -17);
+  EXPECT_EQ(setup.forcing.acceleration[1](at), 11);
+  EXPECT_EQ(setup.forcing.acceleration[2](at), 20);
+  EXPECT_EQ(setup.forcing.bulk_velocity[0].value_or(0)(at), 8);
+  EXPECT_EQ(setup.forcing.bulk_velocity[2], std::nullopt);
+  EXPECT_EQ(setup.time.end, 10);
+  EXPECT_EQ(setup.time.steps, 1'000'000);
+  EXPECT_EQ(setup.time.steady, 1e-6);
+  EXPECT_EQ(setup.time.cfl, 0.5);
+  EXPECT_EQ(setup.time.max_dt, 0.1);
+  EXPECT_EQ(setup.time.dt, 0.01);
+  EXPECT_EQ(setup.precision, Precision::float32);
+  EXPECT_EQ(setup.output.precision, Precision::float32);
+  EXPECT_EQ(setup.output.interval, 0.5);
+  EXPECT_EQ(setup.output.start, 3);
+  EXPECT_THAT(setup.output.fields, ElementsAre(Quantity::vorticity, Quantity::pressure));
+  EXPECT_EQ(setup.output.compression, 2);
+  EXPECT_EQ(setup.output.monitor_every, 7);
+  EXPECT_EQ(setup.checkpoint_seconds, 3630);
 }
 
 TEST(CaseFile, ReadsEveryKeyAndWritesItBack) {
   const LoadedCase first = parse_case(full_case, "full");
-  expect_full_case(first.flow);
+  expect_full_case(first.setup);
   const LoadedCase second = parse_case(first.text, "again");
-  expect_full_case(second.flow);
+  expect_full_case(second.setup);
   EXPECT_EQ(second.physics, first.physics);
   EXPECT_EQ(second.text, first.text);
 }
 
 TEST(CaseFile, OrdersMonitorColumnsByDependence) {
-  const Case flow = parse_case(full_case, "full").flow;
+  const Case setup = parse_case(full_case, "full").setup;
   std::vector<double> row;
-  for (const MonitorColumn& column : monitor_columns(flow)) {
+  for (const MonitorColumn& column : monitor_columns(setup)) {
     if (column.kind == MonitorColumn::Kind::derived) {
-      row.push_back(flow.monitor[column.component].value(row));
+      row.push_back(setup.monitor[column.component].value(row));
     } else {
       row.push_back(column.name == "y_min.shear_z" || column.name == "time" ? 2 : NAN);
     }
   }
-  EXPECT_EQ(flow.monitor.back().name, "twice");
+  EXPECT_EQ(setup.monitor.back().name, "twice");
   EXPECT_EQ(row.back(), 1202);
 }
 
 TEST(CaseFile, FillsInTheDefaults) {
   const LoadedCase loaded = small_case_with({"parameters.Re=400"});
-  EXPECT_EQ(loaded.flow.mesh.dimensions, 2);
-  EXPECT_THAT(loaded.flow.mesh.faces[2], ElementsAre(0, 1));
-  EXPECT_EQ(loaded.flow.checkpoint_seconds, 1800);
-  EXPECT_EQ(loaded.flow.precision, Precision::float64);
-  EXPECT_EQ(loaded.flow.diffusion, Diffusion::automatic);
+  EXPECT_EQ(loaded.setup.mesh.dimensions, 2);
+  EXPECT_THAT(loaded.setup.mesh.faces[2], ElementsAre(0, 1));
+  EXPECT_EQ(loaded.setup.checkpoint_seconds, 1800);
+  EXPECT_EQ(loaded.setup.precision, Precision::float64);
+  EXPECT_EQ(loaded.setup.diffusion, Diffusion::automatic);
   for (const char* line :
        {"\nRe = 400\n", "\nviscosity = \"1/Re\"\n", "\ncfl = 0.8\n",
         "\nfields = [\"velocity\", \"pressure\"]\n", "\nevery = \"00:30:00\"\n"}) {
@@ -199,9 +199,9 @@ TEST(CaseFile, ASourceReplacesTheInitialField) {
       "cases/fine.toml",
       std::string(small_case) + "[initial]\nnoise = 1\nfrom = '../coarse.out/'\ntime = 'source'\n");
   const LoadedCase loaded = load_case(file);
-  EXPECT_EQ(loaded.flow.initial.from, folder.path() / "coarse.out");
-  EXPECT_EQ(loaded.flow.initial.time, std::nullopt);
-  EXPECT_EQ(loaded.flow.initial.noise, 0);
+  EXPECT_EQ(loaded.setup.initial.from, folder.path() / "coarse.out");
+  EXPECT_EQ(loaded.setup.initial.time, std::nullopt);
+  EXPECT_EQ(loaded.setup.initial.noise, 0);
   EXPECT_EQ(parse_case(loaded.text, "elsewhere").physics, loaded.physics);
   EXPECT_THAT(refusal([&] { load_case(file, Overrides{"initial.seed=2"}); }),
               HasSubstr("has no effect"));
@@ -211,7 +211,7 @@ TEST(CaseFile, LoadsOnManyThreadsAtOnce) {
   const auto load = [](int n) { return small_case_with({"parameters.Re=" + std::to_string(n)}); };
   std::array<std::future<LoadedCase>, 8> loads;
   for (int n = 0; n < 8; ++n) loads[n] = std::async(std::launch::async, load, n + 1);
-  for (int n = 0; n < 8; ++n) EXPECT_EQ(loads[n].get().flow.viscosity, 1.0 / (n + 1));
+  for (int n = 0; n < 8; ++n) EXPECT_EQ(loads[n].get().setup.viscosity, 1.0 / (n + 1));
 }
 
 TEST(BuiltinCases, AreSortedTitledResizableAndRepeatable) {
@@ -223,11 +223,11 @@ TEST(BuiltinCases, AreSortedTitledResizableAndRepeatable) {
     const LoadedCase loaded =
         load_case(name, Overrides{has_core ? "parameters.N=10" : "mesh.x.cells=21"});
     EXPECT_TRUE(builtin_case(name).text.starts_with("# ")) << name;
-    EXPECT_NE(loaded.flow.title, "");
+    EXPECT_NE(loaded.setup.title, "");
     if (has_core) {
-      EXPECT_LT(loaded.flow.mesh.cells(0), load_case(name, {}).flow.mesh.cells(0)) << name;
+      EXPECT_LT(loaded.setup.mesh.cells(0), load_case(name, {}).setup.mesh.cells(0)) << name;
     } else {
-      EXPECT_EQ(loaded.flow.mesh.cells(0), 21);
+      EXPECT_EQ(loaded.setup.mesh.cells(0), 21);
     }
     EXPECT_EQ(parse_case(loaded.text, name).physics, loaded.physics);
   }
@@ -238,7 +238,7 @@ TEST(BuiltinCases, AreSortedTitledResizableAndRepeatable) {
 }
 
 TEST(BuiltinCases, LoadAtAnySize) {
-  const Mesh mesh = load_case("taylor-green", Overrides{"parameters.N=4096"}).flow.mesh;
+  const Mesh mesh = load_case("taylor-green", Overrides{"parameters.N=4096"}).setup.mesh;
   EXPECT_EQ(mesh.cell_count(), std::int64_t{1} << 36);
   EXPECT_TRUE(mesh.is_uniform(2));
 }

@@ -4,9 +4,9 @@
 #include <numbers>
 #include <utility>
 
-#include "io/input/expression_parser.hpp"
-#include "io/input/fingerprint.hpp"
-#include "io/input/limits.hpp"
+#include "io/case/fingerprint.hpp"
+#include "io/expression/parser.hpp"
+#include "io/text/limits.hpp"
 #include "tests/unit/input/helpers.hpp"
 
 namespace squall::test {

@@ -1,4 +1,4 @@
-#include "io/input/face_list.hpp"
+#include "io/text/face_list.hpp"
 
 #include <utility>
 
@@ -86,14 +86,14 @@ TEST(FaceList, IsFoundBesideTheCaseAndThenBesideItsCopy) {
                "range = [0, 1], cells = 8", "faces = 'other/faces.txt'");
   const LoadedCase first = load_case(folder.write("my café/flow.toml", text));
   EXPECT_EQ(first.name, "flow");
-  EXPECT_THAT(first.flow.mesh.faces[1], ElementsAre(0, 0.7, 1));
+  EXPECT_THAT(first.setup.mesh.faces[1], ElementsAre(0, 0.7, 1));
 
   std::filesystem::create_directories(folder.path() / "run/inputs");
   for (const InputFile& input : first.inputs) {
     std::filesystem::rename(input.source, folder.path() / "run" / input.copy);
   }
   const LoadedCase second = load_case(folder.write("run/case.toml", first.text));
-  EXPECT_EQ(second.flow.mesh.faces, first.flow.mesh.faces);
+  EXPECT_EQ(second.setup.mesh.faces, first.setup.mesh.faces);
   EXPECT_EQ(second.physics, first.physics);
   EXPECT_EQ(second.text, first.text);
 }
@@ -104,7 +104,7 @@ TEST(FaceList, InAnOverrideIsRelativeToTheWorkingDirectory) {
   const std::string file = folder.write("a/b/flow.toml", small_case);
   const Overrides overrides{"mesh.y.faces=" + list.string()};
   const LoadedCase loaded = load_case(file, overrides);
-  EXPECT_THAT(loaded.flow.mesh.faces[1], ElementsAre(0, 0.3, 1));
+  EXPECT_THAT(loaded.setup.mesh.faces[1], ElementsAre(0, 0.3, 1));
 
   folder.write("y.txt", "0\n0.31\n1\n");
   EXPECT_NE(load_case(file, overrides).physics.at("mesh.y"), loaded.physics.at("mesh.y"));

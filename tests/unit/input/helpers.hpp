@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/input/case_file.hpp"
+#include "io/case/case_file.hpp"
 #include "solver/errors.hpp"
 
 namespace squall::test {

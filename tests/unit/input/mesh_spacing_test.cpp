@@ -1,11 +1,11 @@
-#include "solver/mesh_spacing.hpp"
+#include "solver/case/mesh_spacing.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "solver/case.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
 namespace {

@@ -9,7 +9,7 @@ using testing::ElementsAre;
 Case with(const Overrides& overrides) {
   const LoadedCase loaded = small_case_with(overrides);
   EXPECT_EQ(parse_case(loaded.text, "again").physics, loaded.physics) << loaded.text;
-  return loaded.flow;
+  return loaded.setup;
 }
 
 TEST(Overrides, TakeValuesAsTheShellLeavesThem) {
@@ -29,7 +29,7 @@ TEST(Overrides, TakeAFlagAsASpreadsheetOrPythonWritesIt) {
   const auto has_spectra = [](const std::string& flag) {
     const LoadedCase loaded = small_case_with(
         {"statistics.start=0", "statistics.average=[x]", "statistics.spectra=" + flag});
-    return parse_case(loaded.text, "again").flow.statistics.value_or(Averaging{}).spectra;
+    return parse_case(loaded.text, "again").setup.statistics.value_or(Averaging{}).spectra;
   };
   EXPECT_TRUE(has_spectra("TRUE"));
   EXPECT_TRUE(has_spectra("True"));
@@ -47,16 +47,16 @@ TEST(Overrides, TakeAKeyAwayWithNone) {
 }
 
 TEST(Overrides, ChangeOneFaceOfAShorthand) {
-  const Case flow = with({"boundary.x=wall", "boundary.x_max.velocity=[0,2]"});
-  EXPECT_EQ(flow.boundary[0][1].kind, BoundaryKind::wall);
-  EXPECT_EQ(flow.boundary[0][0].velocity[1], Expression(0));
-  EXPECT_EQ(flow.boundary[0][1].velocity[1], Expression(2));
+  const Case setup = with({"boundary.x=wall", "boundary.x_max.velocity=[0,2]"});
+  EXPECT_EQ(setup.boundary[0][1].kind, BoundaryKind::wall);
+  EXPECT_EQ(setup.boundary[0][0].velocity[1], Expression(0));
+  EXPECT_EQ(setup.boundary[0][1].velocity[1], Expression(2));
 }
 
 TEST(Overrides, ChangeBothFacesWithAShorthand) {
   EXPECT_TRUE(with({"boundary.y=periodic"}).is_periodic(1));
-  const Case flow = with({"boundary.y.velocity=[3,0]"});
-  for (const Boundary& face : flow.boundary[1]) {
+  const Case setup = with({"boundary.y.velocity=[3,0]"});
+  for (const Boundary& face : setup.boundary[1]) {
     EXPECT_EQ(face.velocity[0], Expression(3));
   }
 }

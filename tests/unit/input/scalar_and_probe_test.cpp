@@ -45,13 +45,13 @@ LoadedCase pipe_with(const Overrides& overrides) {
   return parse_case(heated_pipe, "pipe", overrides);
 }
 
-void expect_pipe(const Case& flow) {
+void expect_pipe(const Case& setup) {
   const std::array<double, 7> xyztuvw{1, 2, 0, 3, 5, 0, 0};
-  EXPECT_EQ(flow.boundary[0][0].kind, BoundaryKind::inflow);
-  EXPECT_EQ(flow.boundary[0][0].velocity[0](xyztuvw), 6);
-  EXPECT_EQ(flow.boundary[0][1].kind, BoundaryKind::outflow);
-  ASSERT_THAT(flow.scalars, ElementsAre(Field(&Scalar::name, "salt"), Field(&Scalar::name, "T")));
-  const Scalar& heat = flow.scalars[1];
+  EXPECT_EQ(setup.boundary[0][0].kind, BoundaryKind::inflow);
+  EXPECT_EQ(setup.boundary[0][0].velocity[0](xyztuvw), 6);
+  EXPECT_EQ(setup.boundary[0][1].kind, BoundaryKind::outflow);
+  ASSERT_THAT(setup.scalars, ElementsAre(Field(&Scalar::name, "salt"), Field(&Scalar::name, "T")));
+  const Scalar& heat = setup.scalars[1];
   EXPECT_EQ(heat.diffusivity, 0.25);
   EXPECT_EQ(heat.initial(xyztuvw), 3);
   EXPECT_EQ(heat.noise, 0.5);
@@ -61,28 +61,28 @@ void expect_pipe(const Case& flow) {
   EXPECT_EQ(heat.boundary[1][0].kind, Kind::gradient);
   EXPECT_EQ(heat.boundary[1][1].kind, Kind::value);
   EXPECT_EQ(heat.boundary[1][1].amount(), 4);
-  ASSERT_THAT(flow.probes, ElementsAre(Field(&Probe::name, "wake"), Field(&Probe::name, "ahead")));
-  EXPECT_THAT(flow.probes[0].at, ElementsAre(0.3, 0.5, 0));
-  EXPECT_THAT(flow.output.scalars, ElementsAre("salt", "T"));
+  ASSERT_THAT(setup.probes, ElementsAre(Field(&Probe::name, "wake"), Field(&Probe::name, "ahead")));
+  EXPECT_THAT(setup.probes[0].at, ElementsAre(0.3, 0.5, 0));
+  EXPECT_THAT(setup.output.scalars, ElementsAre("salt", "T"));
 }
 
 TEST(ScalarsAndProbes, AreReadAndWrittenBackInOrder) {
   const LoadedCase first = pipe_with({});
-  expect_pipe(first.flow);
+  expect_pipe(first.setup);
   EXPECT_THAT(first.text, HasSubstr("\n[scalar.T]\n"));
   const LoadedCase second = parse_case(first.text, "again");
-  expect_pipe(second.flow);
+  expect_pipe(second.setup);
   EXPECT_EQ(second.physics, first.physics);
   EXPECT_EQ(second.text, first.text);
 }
 
 TEST(ScalarsAndProbes, FollowOverrides) {
-  const Case flow = pipe_with({"scalar.T.boundary.y.value=7", "scalar.salt=none"}).flow;
-  ASSERT_EQ(flow.scalars.size(), 1);
-  EXPECT_EQ(flow.scalars[0].boundary[1][0].kind, Kind::value);
-  EXPECT_EQ(flow.scalars[0].boundary[1][0].amount(), 7);
+  const Case setup = pipe_with({"scalar.T.boundary.y.value=7", "scalar.salt=none"}).setup;
+  ASSERT_EQ(setup.scalars.size(), 1);
+  EXPECT_EQ(setup.scalars[0].boundary[1][0].kind, Kind::value);
+  EXPECT_EQ(setup.scalars[0].boundary[1][0].amount(), 7);
 
-  const Output output = pipe_with({"output.fields=[T,T]"}).flow.output;
+  const Output output = pipe_with({"output.fields=[T,T]"}).setup.output;
   EXPECT_THAT(output.fields, ElementsAre());
   EXPECT_THAT(output.scalars, ElementsAre("T"));
 }

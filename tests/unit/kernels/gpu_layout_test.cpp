@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/gpu/cover.hpp"
-#include "kernels/gpu/line_blocks.hpp"
-#include "kernels/gpu/tiles.hpp"
+#include "kernels/gpu/launch_grid.hpp"
+#include "kernels/gpu/stage/tiles.hpp"
+#include "kernels/gpu/tridiagonal/blocks.hpp"
 
 namespace squall::gpu {
 namespace {
@@ -17,16 +17,16 @@ constexpr int shared_bytes_of_oldest_card = 64 * 1024;
 
 std::map<std::pair<Index, int>, int> visits(const Region& region) {
   std::map<std::pair<Index, int>, int> seen;
-  const Cover cover(region);
-  for (unsigned block = 0; block < cover.blocks(); ++block) {
-    for (int thread = 0; thread < Cover::threads; ++thread) {
-      cover.locate(block, thread, [&](const Index& cell, int box) { ++seen[{cell, box}]; });
+  const LaunchGrid launch_grid(region);
+  for (unsigned block = 0; block < launch_grid.blocks(); ++block) {
+    for (int thread = 0; thread < LaunchGrid::threads; ++thread) {
+      launch_grid.locate(block, thread, [&](const Index& cell, int box) { ++seen[{cell, box}]; });
     }
   }
   return seen;
 }
 
-TEST(Cover, VisitsEachCellOfEachBoxOnce) {
+TEST(LaunchGrid, VisitsEachCellOfEachBoxOnce) {
   Region region(Box{{-2, -2, -2}, {67, 5, 1}});
   region.add({});
   region.add({{70, 0, 3}, {71, 300, 5}});
@@ -42,7 +42,7 @@ TEST(Cover, VisitsEachCellOfEachBoxOnce) {
   EXPECT_EQ(visits(region), expected);
 }
 
-TEST(Cover, NumbersTheItemsOfAList) {
+TEST(LaunchGrid, NumbersTheItemsOfAList) {
   for (const int count : {0, 1, 1023, 1024, 2500}) {
     std::set<std::int64_t> items;
     for (const auto& visit : visits(List{count}.region()))
@@ -54,9 +54,9 @@ TEST(Cover, NumbersTheItemsOfAList) {
 
 template <class Shape>
 class Tiles : public testing::Test {};
-using Shapes = testing::Types<FlatTile<float>, FlatTile<double>, WideTile<double>, SmallTile<float>,
+using Shapes = testing::Types<Tile2d<float>, Tile2d<double>, WideTile<double>, SmallTile<float>,
                               SmallTile<double>, LargeTile<float>, LargeTile<double>,
-                              SmallTile<double, Beside::scalar>>;
+                              SmallTile<double, ExtraField::scalar>>;
 TYPED_TEST_SUITE(Tiles, Shapes);
 
 TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloRingsTheTile) {
@@ -67,7 +67,7 @@ TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloRingsTheTile) {
   }
   std::set<Index> halo;
   for (int n = 0; n < Shape::halo_cells; ++n) halo.insert(Shape::halo_cell(n));
-  const int rows = Shape::flat ? 0 : 1;
+  const int rows = Shape::is_2d ? 0 : 1;
   for (int j = -rows; j < Shape::height + rows; ++j) {
     for (int i = -1; i <= Shape::width; ++i) {
       const bool inside = i >= 0 && i < Shape::width && j >= 0 && j < Shape::height;
@@ -86,8 +86,8 @@ TYPED_TEST(Tiles, MarchesCoverTheSlabWithNoneToSpare) {
 }
 
 TEST(SharedMemory, FitsTheOldestCard) {
-  EXPECT_TRUE((fits<SmallTile<double, Beside::eddy_viscosity>>(shared_bytes_of_oldest_card)));
-  EXPECT_TRUE(fits<FlatTile<double>>(shared_bytes_of_oldest_card));
+  EXPECT_TRUE((fits<SmallTile<double, ExtraField::eddy_viscosity>>(shared_bytes_of_oldest_card)));
+  EXPECT_TRUE(fits<Tile2d<double>>(shared_bytes_of_oldest_card));
   for (int rows = 1; rows < 3000; ++rows) {
     const LineBlock<double, 16> block(rows_per_piece(rows), shared_bytes_of_oldest_card);
     ASSERT_GT(block.columns, 0) << rows;

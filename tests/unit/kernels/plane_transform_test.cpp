@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "kernels/gpu/line_groups.hpp"
+#include "kernels/gpu/fft/line_groups.hpp"
 
 namespace squall::gpu {
 namespace {

@@ -1,8 +1,8 @@
 // Places in a file do not wrap at 32 bits. The file is sparse, and takes next to no room.
 #include <numeric>
 
-#include "io/output/checksum.hpp"
-#include "io/output/hdf5_file.hpp"
+#include "io/hdf5/file.hpp"
+#include "io/restart/checksum.hpp"
 #include "tests/unit/input/helpers.hpp"
 
 namespace squall::test {

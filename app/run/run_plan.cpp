@@ -1,0 +1,209 @@
+#include "app/run/run_plan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+#include <system_error>
+#include <vector>
+
+#include "app/cluster/environment.hpp"
+#include "app/run/idle_settings.hpp"
+#include "app/run/schedule.hpp"
+#include "app/run/source_check.hpp"
+#include "app/run/unrecorded_source.hpp"
+#include "io/output/monitor_reader.hpp"
+#include "solver/errors.hpp"
+#include "solver/time/prescribed_values.hpp"
+
+namespace squall {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+enum class Course : std::uint8_t { start, replace, take_up, rest };
+
+void refuse_foreign_files(const RunRequest& request, const RunFolder& folder) {
+  if (fs::exists(folder.root()) && !fs::is_directory(folder.root())) {
+    throw InputError(folder.root().string() + " is not a folder; choose another with -o");
+  }
+  if (const auto file = folder.foreign_file(request.loaded)) {
+    throw InputError(fmt::format(
+        "a run would replace {}, and no manifest.json says that Squall wrote it; move it away, "
+        "or choose another folder with -o",
+        file->string()));
+  }
+}
+
+Course replace(const RunRequest& request, const RunFolder& folder, Log& log) {
+  std::vector<fs::path> sources{request.case_file, request.loaded.setup.initial.from};
+  for (const InputFile& input : request.loaded.inputs) sources.push_back(input.source);
+  std::vector<fs::path> doomed = folder.files();
+  doomed.push_back(folder.root());
+  for (const fs::path& source : sources) {
+    for (const fs::path& file : doomed) {
+      if (std::error_code missing; !fs::equivalent(source, file, missing)) continue;
+      throw InputError(fmt::format(
+          "the case reads {}, which replacing this run would remove; choose another folder with -o",
+          source.string()));
+    }
+  }
+  log.info("replacing the run in " + folder.root().string());
+  return Course::replace;
+}
+
+// For a run that has no step left to take: whether it must be computed anew to heed the settings.
+bool must_start_anew(const RunRequest& request, const RunFolder& folder, Moment reached, Log& log) {
+  const IdleSettings idle = idle_settings(request.loaded, folder, reached);
+  if (idle.keys.empty()) return false;
+  const std::string problem = fmt::format(
+      "{} has reached step {}, t = {:.9g}, and has no step left to take, so the change to {} "
+      "cannot take effect",
+      folder.root().string(), reached.step, reached.time, fmt::join(idle.keys, ", "));
+  // A job script that extends its run in stages repeats the early ones when it is requeued.
+  if (idle.ask_for_earlier_end && job_was_requeued()) {
+    log.warn(problem + "; a requeued job keeps its work");
+    return false;
+  }
+  if (request.overwrite || request.fresh) return true;
+  throw InputError(problem +
+                   "; choose another folder with -o, or compute the run anew with --overwrite");
+}
+
+Course take_up(const RunRequest& request, const RunFolder& folder, const Summary& earlier,
+               Log& log) {
+  const Case& setup = request.loaded.setup;
+  // A later time.end may take in a drive that was still to come.
+  const bool is_steady = earlier.stop_reason == "steady" && earlier.rate_of_change &&
+                         earlier.rate_of_change <= setup.time.steady &&
+                         earlier.time >= settling_time(setup);
+  if (earlier.status == Status::finished &&
+      !reason_to_finish(setup.time, earlier.steps, earlier.time, is_steady).empty()) {
+    if (must_start_anew(request, folder, {earlier.steps, earlier.time}, log)) {
+      return replace(request, folder, log);
+    }
+    log.info(fmt::format(
+        "{} has finished: nothing to do. A {} time.{} extends it", folder.root().string(),
+        earlier.stop_reason == "steady" ? "smaller" : "larger", earlier.stop_reason));
+    return Course::rest;
+  }
+  const MonitorReader refuses_a_spoilt_file(folder.monitor());
+  return Course::take_up;
+}
+
+// Tells whether the folder holds a run of the case's physics, which is then to be taken up.
+Course choose_course(const RunRequest& request, const RunFolder& folder, Log& log) {
+  refuse_foreign_files(request, folder);
+  const std::optional<Manifest> manifest = read_manifest(folder.manifest());
+  if (!manifest) return Course::start;
+  if (request.fresh && !job_was_requeued()) return replace(request, folder, log);
+  const std::set<std::string> keys = other_physics(manifest->physics, request.loaded);
+  if (keys.empty()) return Course::take_up;
+  if (request.overwrite || request.fresh) return replace(request, folder, log);
+  throw InputError(
+      fmt::format("{} holds a run of other physics, which differs in {}; choose another folder "
+                  "with -o, or replace that run with --overwrite",
+                  folder.root().string(), fmt::join(keys, ", ")));
+}
+
+// Whether the run must be computed anew, as initial.from names another flow than it started from.
+bool has_other_source(const RunRequest& request, const RunFolder& folder, const SourceCheck& source,
+                      Log& log) {
+  const std::string name = folder.root().string();
+  const std::string& from = request.loaded.setup.initial.from;
+  if (source.likeness == Likeness::unknown) {
+    throw InputError(fmt::format(
+        "initial.from: {} {}; name the source of the run in {}, or choose another folder with -o",
+        from,
+        fs::exists(from) ? "holds no state that the run is known to have started from"
+                         : "does not exist",
+        name));
+  }
+  if (!source.remark.empty()) log.info("initial.from: " + source.remark);
+  if (source.likeness != Likeness::other) return false;
+  // A source may change while a job waits in the queue, and that must not cost the job its work.
+  const bool may_replace = request.overwrite || request.fresh;
+  if (may_replace && !job_was_requeued()) return true;
+  throw InputError(fmt::format(
+      "{} holds a run of other physics, which differs in initial.from: it started from another "
+      "flow than {} holds now; choose another folder with -o, or replace that run with "
+      "--overwrite{}",
+      name, from, may_replace ? " in a job that has not been requeued" : ""));
+}
+
+// A checkpoint from another folder may have been copied in.
+bool belongs(const CheckpointHeader& header, const RunRequest& request, const SourceCheck& source) {
+  if (!other_physics(header.physics, request.loaded).empty()) return false;
+  return !source.record || !unrecorded_source(header.physics).empty() ||
+         header.physics.at(source_key) == source.record->content;
+}
+
+// `checkpoint` is null if there is none.
+Course accept(const Checkpoint* checkpoint, const RunRequest& request, const RunFolder& folder,
+              const Summary& earlier, const SourceCheck& source, Log& log) {
+  const std::string name = request.folder.string();
+  if (checkpoint != nullptr) {
+    const CheckpointHeader& header = checkpoint->header();
+    const std::string path = checkpoint->path().string();
+    if (!belongs(header, request, source)) {
+      throw InputError(path + " belongs to a run of other physics; initial.from starts from one");
+    }
+    const auto [step, time] = header.moment;
+    const bool is_over = !reason_to_finish(request.loaded.setup.time, step, time, false).empty();
+    if (is_over && must_start_anew(request, folder, header.moment, log)) {
+      return replace(request, folder, log);
+    }
+    log.info(fmt::format("continuing from {}: step {}, t = {}", path, step, time));
+  } else if (earlier.status == Status::finished || earlier.checkpoint_step) {
+    throw InputError(name +
+                     " has no checkpoint to continue from; --fresh replaces its results, and "
+                     "initial.from with another -o starts from its last snapshot");
+  } else {
+    log.info("the run in " + name + " ended before its first checkpoint; starting it again");
+  }
+  return Course::take_up;
+}
+
+}  // namespace
+
+std::set<std::string> other_physics(Physics stored, const LoadedCase& loaded) {
+  if (stored.contains(source_key) && loaded.physics.contains(source_key)) {
+    stored[source_key] = loaded.physics.at(source_key);
+  }
+  return differing_keys(stored, loaded.physics);
+}
+
+RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Device& device, Log& log,
+                 Ranks& ranks) {
+  Course course{};
+  const auto decide = [&](const auto& choice) {
+    ranks.by_leader([&] { course = choice(); });
+    course = ranks.from_leader(course);
+  };
+  RunPlan plan;
+  Summary earlier;
+  SourceCheck source;
+
+  decide([&] { return choose_course(request, folder, log); });
+  if (course == Course::take_up) {
+    source = check_source(request.loaded.setup, folder, device, ranks);
+    decide([&] {
+      if (has_other_source(request, folder, source, log)) return replace(request, folder, log);
+      earlier = read_summary(folder.summary()).value_or(Summary{});
+      return take_up(request, folder, earlier, log);
+    });
+  }
+  if (course == Course::take_up) {
+    const auto warn = [&](const std::string& text) { log.warn(text); };
+    plan.checkpoint = newest_checkpoint(folder.checkpoints(), warn, ranks);
+    decide([&] { return accept(plan.checkpoint.get(), request, folder, earlier, source, log); });
+  }
+  if (course == Course::rest) plan.finished = earlier;
+  plan.replaces = course == Course::replace;
+  if (plan.replaces) plan.checkpoint.reset();
+  if (plan.checkpoint) plan.source = source.record;
+  return plan;
+}
+
+}  // namespace squall

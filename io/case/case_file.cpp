@@ -1,0 +1,184 @@
+#include "io/case/case_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <system_error>
+#include <utility>
+
+#include "io/case/builtin_cases.hpp"
+#include "io/case/overrides.hpp"
+#include "io/case/sections/sections.hpp"
+#include "io/case/toml_reader.hpp"
+#include "io/case/toml_writer.hpp"
+#include "io/text/limits.hpp"
+#include "io/text/text.hpp"
+#include "solver/immersed/blockage.hpp"
+
+namespace squall {
+namespace {
+
+using namespace input;
+
+Names top_level_keys() {
+  Names keys{"title"};
+  for (const Section& section : sections) keys.push_back(section.name);
+  return keys;
+}
+
+Names sections_with_parts() {
+  Names names;
+  for (const Section& section : sections) {
+    if (section.has_parts) names.push_back(section.name);
+  }
+  return names;
+}
+
+// Of the file, or of one --set.
+Setting with_shorthands_expanded(Setting root) {
+  for (const Section& section : sections) {
+    Setting* table = root.find(section.name);
+    if (table != nullptr && section.expand != nullptr) section.expand(*table);
+  }
+  return root;
+}
+
+std::vector<std::string> parameter_names(Setting& root) {
+  std::vector<std::string> names;
+  for (const Setting* entry : root.with_default("parameters", {}).entries()) {
+    names.push_back(entry->name);
+  }
+  return names;
+}
+
+// --set Re=400 is a likely slip.
+void refuse_bare_parameter(const Setting& patch, const Names& parameters) {
+  const Setting& change = patch.items.front();
+  if (std::ranges::count(parameters, change.name) > 0 &&
+      std::ranges::count(top_level_keys(), change.name) == 0) {
+    change.fail(fmt::format("unknown key; did you mean 'parameters.{}'?", change.name));
+  }
+}
+
+// A parameter that only --set knows of would change nothing, and a whole sweep would be one case.
+void refuse_idle_parameters(Setting& root, const Names& in_file, const CaseReader& reader) {
+  for (const Setting& entry : root.find("parameters")->items) {
+    if (std::ranges::count(in_file, entry.name) > 0 || reader.was_used(entry.name)) continue;
+    entry.fail(in_file.empty()
+                   ? "the case has no parameters, and nothing uses this one"
+                   : "the case has no such parameter; " + suggestion(entry.name, in_file));
+  }
+}
+
+void read_sections(Setting& root, CaseReader& reader) {
+  const Names keys = top_level_keys();
+  root.allow_only(keys);
+  if (Setting* title = root.find("title")) {
+    reader.setup().title = title->string();
+    title->type = Setting::Type::string;
+  }
+  for (const Section& section : sections) section.read(root.with_default(section.name, {}), reader);
+  if (const auto blockage = find_blockage(reader.setup())) root.find("body")->fail(*blockage);
+  root.items.sort([&](const Setting& a, const Setting& b) {
+    return std::ranges::find(keys, a.name) < std::ranges::find(keys, b.name);
+  });
+}
+
+// `source` names the text in messages, and paths in it are relative to `directory`.
+LoadedCase read_case(std::string_view text, const std::string& name, const std::string& source,
+                     const std::filesystem::path& directory,
+                     std::span<const std::string> overrides) {
+  Setting root = with_shorthands_expanded(parse_toml(text, source));
+  const std::vector<std::string> parameters = parameter_names(root);
+  const Names file_parameters(parameters.begin(), parameters.end());
+  std::string changes;
+  int rank = 0;
+  for (const std::string& assignment : overrides) {
+    const Setting patch = parse_override(assignment, ++rank);
+    refuse_bare_parameter(patch, file_parameters);
+    apply_override(root, with_shorthands_expanded(patch));
+    changes += " " + patch.origin.place;
+  }
+
+  CaseReader reader(directory);
+  try {
+    read_sections(root, reader);
+  } catch (const InputError& error) {
+    // The line of the file may be sound, and a --set elsewhere the cause.
+    if (changes.empty() || std::string_view(error.what()).starts_with("--set")) throw;
+    throw InputError(fmt::format("{}\nThe case was read with{}", error.what(), changes));
+  }
+  refuse_idle_parameters(root, file_parameters, reader);
+
+  reader.loaded.name = name;
+  reader.loaded.text = "# The case in full, with overrides and defaults filled in.\n" +
+                       toml_document(root, sections_with_parts());
+  return std::move(reader.loaded);
+}
+
+}  // namespace
+
+std::set<std::string> differing_keys(const Fingerprints& one, const Fingerprints& other) {
+  std::vector<std::pair<std::string, std::string>> unmatched;
+  std::ranges::set_symmetric_difference(one, other, std::back_inserter(unmatched));
+  std::set<std::string> keys;
+  for (const auto& [key, value] : unmatched) keys.insert(key);
+  return keys;
+}
+
+CaseSource find_case(const std::string& file_or_name) {
+  const std::filesystem::path path = file_or_name;
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (status.type() != std::filesystem::file_type::not_found && !is_directory(status)) {
+    return {read_text_file(path, max_case_bytes), path.stem().string(), file_or_name,
+            path.parent_path()};
+  }
+
+  Names names;
+  for (const BuiltinCase& builtin : builtin_cases()) {
+    if (builtin.name == file_or_name) {
+      return {std::string(builtin.text), file_or_name, "built-in case " + file_or_name, {}};
+    }
+    names.push_back(builtin.name);
+  }
+  if (is_directory(status)) {
+    throw InputError(fmt::format("{} is a folder; name a case file, such as {}", file_or_name,
+                                 (path / "case.toml").string()));
+  }
+  throw InputError(fmt::format("there is no file or built-in case '{}'; {}", file_or_name,
+                               suggestion(file_or_name, names)));
+}
+
+LoadedCase load_case(const std::string& file_or_name, std::span<const std::string> overrides) {
+  return load_case(find_case(file_or_name), overrides);
+}
+
+LoadedCase load_case(const CaseSource& source, std::span<const std::string> overrides) {
+  return read_case(source.text, source.name, source.label, source.directory, overrides);
+}
+
+LoadedCase parse_case(std::string_view text, const std::string& name,
+                      std::span<const std::string> overrides) {
+  return read_case(text, name, name, {}, overrides);
+}
+
+Case with_run_settings_of(std::string_view text, const std::string& label, const Case& setup) {
+  Setting root = parse_toml(text, label);
+  CaseReader reader({});
+  Case& result = reader.setup() = setup;
+  result.probes.clear();
+  result.time = {};
+  result.slices.clear();
+  result.statistics.reset();
+  result.monitor.clear();
+  const Names wanted{"parameters", "probe", "time", "output", "slice", "statistics", "monitor"};
+  for (const Section& section : sections) {
+    if (std::ranges::count(wanted, section.name) == 0) continue;
+    section.read(root.with_default(section.name, {}), reader);
+  }
+  return result;
+}
+
+}  // namespace squall

@@ -1,0 +1,80 @@
+// What the readers of a case's sections share: the result so far, and how to evaluate a setting.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "io/case/case_file.hpp"
+#include "io/case/setting.hpp"
+#include "io/expression/parser.hpp"
+
+namespace squall::input {
+
+struct Bounds {
+  double min = -std::numeric_limits<double>::infinity();
+  double max = std::numeric_limits<double>::infinity();
+  bool excludes_min = false;
+};
+
+inline constexpr Bounds positive{.min = 0, .excludes_min = true};
+inline constexpr Bounds not_negative{.min = 0};
+
+// Each method that takes a setting fails on it if it is of the wrong type, or out of bounds.
+class CaseReader {
+ public:
+  // Paths in the case file are relative to `directory`.
+  explicit CaseReader(std::filesystem::path directory) : directory_(std::move(directory)) {}
+
+  LoadedCase loaded;
+  Constants parameters;
+
+  Case& setup() { return loaded.setup; }
+  [[nodiscard]] int dimensions() const { return loaded.setup.mesh.dimensions; }
+  // Enters a value that decides the solution in LoadedCase::physics.
+  void record(const std::string& key, std::string fingerprint);
+  // Whether any expression so far has used the name.
+  [[nodiscard]] bool was_used(std::string_view name) const { return used_.contains(name); }
+
+  Expression expression(const Setting& setting, const VariableNames& variables);
+  double number(const Setting& setting, Bounds bounds = {});
+  std::optional<double> optional_number(const Setting* setting, Bounds bounds = {});
+  std::int64_t count(const Setting& setting, std::int64_t min,
+                     std::int64_t max = std::numeric_limits<std::int64_t>::max());
+
+  // Those of the one-letter variables of a field, "xyztuvw", that are named and that the mesh has.
+  [[nodiscard]] VariableNames field_variables(std::string_view letters) const;
+  // The entry of `table` that has an expression for each axis; by default zero.
+  std::array<Expression, 3> vector(Setting& table, std::string_view entry,
+                                   std::string_view variables);
+  // A list with a number for each axis.
+  Point point(const Setting& list);
+  // The tables of a section such as [probe.NAME], in the order written. Of names that start
+  // columns of the monitor, no two may be the same, even in different sections.
+  std::vector<Setting*> named_parts(Setting& section, bool start_columns = true);
+  // Fails if the mesh is 2D and `table` has one of these entries.
+  void refuse_in_2d(Setting& table, const Names& entries) const;
+
+  // Absolute; it need not exist.
+  [[nodiscard]] std::filesystem::path path(const Setting& setting) const;
+  // The same for a file that a run keeps a copy of. The setting is pointed at the copy.
+  std::filesystem::path input_file(Setting& setting);
+
+ private:
+  void require_one_per_axis(const Setting& list) const;
+
+  std::filesystem::path directory_;
+  std::set<std::string, std::less<>> used_;
+  std::map<std::string, std::string, std::less<>> parts_;  // the key of each, by its name
+};
+
+}  // namespace squall::input

@@ -1,0 +1,248 @@
+// [body.NAME]: solids in the flow.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "io/case/fingerprint.hpp"
+#include "io/case/sections/sections.hpp"
+#include "io/geometry/pose.hpp"
+#include "io/geometry/stl.hpp"
+#include "solver/geometry/centroid.hpp"
+#include "solver/geometry/distance_shape.hpp"
+#include "solver/geometry/simple_shapes.hpp"
+#include "solver/immersed/misplacement.hpp"
+
+namespace squall::input {
+namespace {
+
+constexpr Bounds any_size{.min = -1e30, .max = 1e30};
+
+Names shape_names() { return {"sphere", "cylinder", "box"}; }
+
+// The keys that give a body's form, and those that go with one form or another.
+Names form_keys() {
+  return {"shape", "stl", "distance", "center", "radius", "axis",     "length",
+          "min",   "max", "scale",    "rotate", "pivot",  "translate"};
+}
+
+// Whatever it reads is recorded as physics.
+class BodyReader {
+ public:
+  BodyReader(Setting& table, CaseReader& reader) : table_(table), reader_(reader) {}
+
+  Body read() && {
+    Names keys = form_keys();
+    keys.insert(keys.end(), {"reference", "scalar"});
+    table_.check_choice("shape", shape_names());
+    table_.allow_only(keys);
+    body_.name = table_.name;
+    Setting& form = chosen_form();
+    if (form.name == "shape") {
+      read_simple_shape(form);
+    } else if (form.name == "stl") {
+      read_stl(form);
+    } else {
+      read_distance(form);
+    }
+    refuse_if_misplaced(form);
+    if (form.name != "shape") body_.center = find_centroid(*body_.shape, reader_.dimensions());
+    if (Setting* reference = table_.find("reference")) read_reference(*reference);
+    read_scalars();
+    return std::move(body_);
+  }
+
+ private:
+  // Where several meet, the one that was set last.
+  Setting& chosen_form() {
+    Setting* form = table_.latest({"shape", "stl", "distance"});
+    if (form == nullptr) table_.fail(R"(give one of shape, stl and distance, as in shape = "box")");
+    return *form;
+  }
+
+  void keep_only(const Setting& form, std::string_view description, const Names& own_keys) {
+    Names others = form_keys();
+    std::erase(others, form.name);
+    for (const std::string_view key : own_keys) std::erase(others, key);
+    const std::string takes =
+        own_keys.empty() ? "" : fmt::format(", which takes {}", fmt::join(own_keys, ", "));
+    table_.rule_out(others, form, fmt::format("does not go with {}{}", description, takes));
+  }
+
+  double size(const Setting& setting) {
+    const double value =
+        reader_.number(setting, {.min = 0, .max = any_size.max, .excludes_min = true});
+    reader_.record(setting.key, fingerprint(value));
+    return value;
+  }
+
+  void record(const Setting& setting, const Point& value, int entries) {
+    reader_.record(setting.key,
+                   fingerprint(std::vector<Expression>(value.begin(), value.begin() + entries)));
+  }
+
+  Point point(const Setting& setting) {
+    const Point value = reader_.point(setting);
+    record(setting, value, reader_.dimensions());
+    return value;
+  }
+
+  Point required_point(std::string_view key) {
+    return point(table_.require(key, reader_.dimensions() == 2 ? "[0, 0]" : "[0, 0, 0]"));
+  }
+
+  std::size_t choice(const Setting& setting, const Names& options) {
+    const std::size_t chosen = setting.choice(options);
+    reader_.record(setting.key, std::string(options[chosen]));
+    return chosen;
+  }
+
+  void read_simple_shape(const Setting& form) {
+    constexpr std::array readers{&BodyReader::read_sphere, &BodyReader::read_cylinder,
+                                 &BodyReader::read_box};
+    (this->*readers.at(choice(form, shape_names())))(form);
+  }
+
+  void read_sphere(const Setting& form) {
+    keep_only(form, "a sphere", {"center", "radius"});
+    body_.center = required_point("center");
+    body_.shape = make_sphere(body_.center, size(table_.require("radius", "0.5")));
+  }
+
+  void read_cylinder(const Setting& form) {
+    keep_only(form, "a cylinder", {"center", "radius", "axis", "length"});
+    reader_.refuse_in_2d(table_, {"length"});
+    body_.center = required_point("center");
+    const double radius = size(table_.require("radius", "0.5"));
+    const Setting& along = table_.with_default("axis", Setting::of_string("z"));
+    const auto axis = static_cast<int>(choice(along, {axis_names.begin(), axis_names.end()}));
+    if (reader_.dimensions() == 2 && axis != 2) along.fail_expecting(R"("z", as the mesh is 2D)");
+    const Setting* length = table_.find("length");
+    body_.shape =
+        make_cylinder(body_.center, radius, axis,
+                      length != nullptr ? size(*length) : std::numeric_limits<double>::infinity());
+  }
+
+  void read_box(const Setting& form) {
+    keep_only(form, "a box", {"min", "max"});
+    const Extent box{required_point("min"), required_point("max")};
+    for (int axis = 0; axis < reader_.dimensions(); ++axis) {
+      if (box.length(axis) < 0) {
+        table_.find("max")->fail(fmt::format("must not lie below min, but {} runs from {} to {}",
+                                             axis_names[axis], box.min[axis], box.max[axis]));
+      }
+      body_.center[axis] = std::midpoint(box.min[axis], box.max[axis]);
+    }
+    body_.shape = make_box(box);
+  }
+
+  void read_distance(const Setting& form) {
+    keep_only(form, "distance", {});
+    const Expression distance = reader_.expression(form, reader_.field_variables("xyz"));
+    reader_.record(form.key, fingerprint(distance));
+    body_.shape = make_distance_shape(distance, reader_.setup());
+  }
+
+  // A file is 3D even if the mesh is not, so there a vector may have a third entry. A rotation may
+  // be a single angle, about z.
+  Point pose_vector(std::string_view key) {
+    const std::vector<Setting> zeros(3, Setting::of_integer(0));
+    const Setting& setting = table_.with_default(key, Setting::of_list(zeros));
+    const bool is_flat = reader_.dimensions() == 2;
+    const bool is_rotation = key == "rotate";
+    const std::size_t entries = setting.type == Setting::Type::list ? setting.items.size() : 0;
+    Point value{};
+    if (is_flat && is_rotation && setting.type != Setting::Type::list) {
+      value[2] = reader_.number(setting, any_size);
+    } else if (entries == 3 || (entries == 2 && is_flat && !is_rotation)) {
+      std::ranges::transform(setting.items, value.begin(),
+                             [&](const Setting& item) { return reader_.number(item, any_size); });
+    } else {
+      setting.fail_expecting(is_rotation ? "a list of 3 angles, in degrees about x, y and z"
+                                         : "a list of 3 values, one for each axis");
+    }
+    record(setting, value, 3);
+    return value;
+  }
+
+  void read_stl(Setting& form) {
+    keep_only(form, "stl", {"scale", "rotate", "pivot", "translate"});
+    pose_ = {size(table_.with_default("scale", Setting::of_integer(1))), pose_vector("rotate"),
+             pose_vector("pivot"), pose_vector("translate")};
+    const std::filesystem::path path = reader_.input_file(form);
+    body_.shape = form.locate_errors([&] {
+      std::string content = read_stl_file(path);
+      reader_.record(form.key, file_fingerprint(content));
+      std::vector<Point> corners = parse_stl(std::move(content), path.string());
+      return place_surface(std::move(corners), pose_, reader_.setup().mesh);
+    });
+  }
+
+  void refuse_if_misplaced(const Setting& form) const {
+    const std::optional<Misplacement> found = find_misplacement(reader_.setup(), body_);
+    if (!found) return;
+    if (form.name == "distance") form.fail(found->problem + "; the body is where this is negative");
+    const bool is_file = form.name == "stl";
+    std::string advice = is_file ? "check scale and translate" : "check its size and place";
+    if (found->is_outside) advice = is_file ? "move it with translate" : "check its place";
+    if (found->factor) {
+      advice = "if it is in other units than the mesh, " +
+               (is_file ? fmt::format("set scale = {:g}", pose_.scale * *found->factor)
+                        : fmt::format("multiply its lengths by {:g}", *found->factor));
+    }
+    table_.fail(fmt::format("{}; {}", found->problem, advice));
+  }
+
+  void read_reference(Setting& table) {
+    table.allow_only({"velocity", "area", "length", "center"});
+    if (const Setting* center = table.find("center")) body_.center = point(*center);
+    const Setting* length = table.find("length");
+    if (table.find("velocity") == nullptr && table.find("area") == nullptr && length == nullptr) {
+      return;
+    }
+    body_.reference = {.velocity = size(table.require("velocity", "1")),
+                       .area = size(table.require("area", "1")),
+                       .length = length != nullptr ? std::optional(size(*length)) : std::nullopt};
+  }
+
+  void read_scalars() {
+    const std::vector<Scalar>& scalars = reader_.setup().scalars;
+    if (scalars.empty()) {
+      if (const Setting* conditions = table_.find("scalar")) {
+        conditions->fail("the case has no [scalar.NAME] section; add one, or take this away");
+      }
+      return;
+    }
+    Names names;
+    for (const Scalar& scalar : scalars) names.push_back(scalar.name);
+    Setting& conditions = table_.with_default("scalar", {});
+    conditions.allow_only(names);
+    for (const std::string_view name : names) {
+      const bool is_given = conditions.find(name) != nullptr;
+      Setting& condition = conditions.with_default(name, {});
+      if (!is_given) condition.with_default("gradient", Setting::of_integer(0));
+      body_.scalars.push_back(read_scalar_condition(condition, conditions.key_of(name), reader_));
+    }
+  }
+
+  Setting& table_;
+  CaseReader& reader_;
+  Body body_;
+  Pose pose_;
+};
+
+}  // namespace
+
+void read_bodies(Setting& section, CaseReader& reader) {
+  Names names;
+  for (Setting* table : reader.named_parts(section)) {
+    reader.setup().bodies.push_back(BodyReader(*table, reader).read());
+    names.push_back(table->name);
+  }
+  // The order decides who owns the points that two bodies share.
+  if (!names.empty()) reader.record("body", fmt::to_string(fmt::join(names, ", ")));
+}
+
+}  // namespace squall::input

@@ -1,0 +1,110 @@
+// [boundary]: what stands at each face of the box.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/case/fingerprint.hpp"
+#include "io/case/sections/sections.hpp"
+
+namespace squall::input {
+namespace {
+
+// In the order of BoundaryKind.
+constexpr std::array<std::string_view, 5> kind_names{"periodic", "wall", "slip", "inflow",
+                                                     "outflow"};
+constexpr std::array<std::string_view, 2> model_names{"none", "log_law"};
+
+bool read_wall_model(const Setting& model, int axis, CaseReader& reader) {
+  if (model.choice({model_names.begin(), model_names.end()}) == 0) return false;
+  if (reader.dimensions() == 2) model.fail("a wall model needs a 3D mesh");
+  if (reader.setup().viscosity == 0) model.fail("the log law needs a fluid.viscosity above 0");
+  if (reader.setup().mesh.cells(axis) < 3) {
+    model.fail(fmt::format("the log law needs at least 3 cells along {}", axis_names[axis]));
+  }
+  return true;
+}
+
+Boundary read_face(Setting& face, int axis, CaseReader& reader) {
+  if (face.type != Setting::Type::table) face.fail_expecting(R"(a kind such as "wall")");
+  face.check_choice("kind", {kind_names.begin(), kind_names.end()});
+  face.check_choice("model", {model_names.begin(), model_names.end()});
+  face.allow_only({"kind", "velocity", "model"});
+  const Setting& kind = face.require("kind", R"("wall")");
+  const std::size_t choice = kind.choice({kind_names.begin(), kind_names.end()});
+  const std::string key = "boundary." + face.name;
+  reader.record(key, std::string(kind_names[choice]));
+
+  Boundary boundary;
+  boundary.kind = static_cast<BoundaryKind>(choice);
+  const bool is_wall = boundary.kind == BoundaryKind::wall;
+  if (!is_wall) face.rule_out({"model"}, kind, R"(only a face of kind "wall" has a model)");
+  if (const Setting* model = face.find("model")) {
+    boundary.log_law = read_wall_model(*model, axis, reader);
+    if (boundary.log_law) reader.record(key + ".model", "log_law");
+  }
+  if (!is_wall && boundary.kind != BoundaryKind::inflow) {
+    face.rule_out({"velocity"}, kind, R"(only a face of kind "wall" or "inflow" has a velocity)");
+    return boundary;
+  }
+  if (!is_wall) face.require("velocity", reader.dimensions() == 2 ? "[1, 0]" : "[1, 0, 0]");
+  boundary.velocity = reader.vector(face, "velocity", "xyzt");
+  if (is_wall && boundary.velocity[axis] != Expression(0)) {
+    face.find("velocity")
+        ->fail(fmt::format(
+            "a wall can only slide along itself; make the {} component 0, or the kind \"inflow\"",
+            axis_names[axis]));
+  }
+  reader.record(key + ".velocity",
+                fingerprint(std::span(boundary.velocity).first(reader.dimensions())));
+  return boundary;
+}
+
+}  // namespace
+
+void expand_axes(Setting& faces) {
+  faces.allow_only({"x", "y", "z", "x_min", "x_max", "y_min", "y_max", "z_min", "z_max"});
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto both = std::ranges::find(faces.items, axis_names[axis], &Setting::name);
+    if (both == faces.items.end()) continue;
+    const std::size_t size = faces.items.size();
+    for (int side = 0; side < 2; ++side) {
+      if (faces.find(face_name(axis, side)) != nullptr) continue;
+      faces.items.insert(both, *both)->name = face_name(axis, side);
+    }
+    if (faces.items.size() == size) {
+      both->fail("both of its faces are also named on their own; take this away");
+    }
+    faces.items.erase(both);
+  }
+}
+
+// "wall" becomes { kind = "wall" }.
+void expand_boundary(Setting& section) {
+  expand_axes(section);
+  for (Setting& face : section.items) {
+    if (face.type != Setting::Type::string) continue;
+    Setting kind = face;
+    kind.name = "kind";
+    face.type = Setting::Type::table;
+    face.put(kind);
+  }
+}
+
+void read_boundary(Setting& section, CaseReader& reader) {
+  reader.refuse_in_2d(section, {"z_min", "z_max"});
+  for (int axis = 0; axis < reader.dimensions(); ++axis) {
+    std::array<Boundary, 2>& pair = reader.setup().boundary[axis];
+    std::array<Setting*, 2> faces{};
+    for (int side = 0; side < 2; ++side) {
+      faces[side] = &section.require(face_name(axis, side), R"("wall")");
+      pair[side] = read_face(*faces[side], axis, reader);
+    }
+    if ((pair[0].kind == BoundaryKind::periodic) != (pair[1].kind == BoundaryKind::periodic)) {
+      faces[faces[0]->origin.rank > faces[1]->origin.rank ? 0 : 1]->fail(fmt::format(
+          "{0}_min and {0}_max must both be periodic, or neither; boundary.{0} sets both",
+          axis_names[axis]));
+    }
+  }
+}
+
+}  // namespace squall::input

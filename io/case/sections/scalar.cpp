@@ -1,0 +1,100 @@
+// [scalar.NAME]: what the flow carries, such as heat or dye.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "io/case/definitions.hpp"
+#include "io/case/fingerprint.hpp"
+#include "io/case/sections/sections.hpp"
+
+namespace squall::input {
+namespace {
+
+void read_face(Setting& faces, int axis, int side, Scalar& scalar, CaseReader& reader) {
+  const std::string face = face_name(axis, side);
+  const BoundaryKind kind = reader.setup().boundary[axis][side].kind;
+  if (kind != BoundaryKind::periodic && kind != BoundaryKind::outflow) {
+    scalar.boundary[axis][side] =
+        read_scalar_condition(faces.require(face, "{ gradient = 0 }"), faces.key_of(face), reader);
+  } else if (const Setting* condition = faces.find(face)) {
+    condition->fail(fmt::format("{} is {}, and takes no condition; take this away", face,
+                                kind == BoundaryKind::periodic ? "periodic" : "an outflow"));
+  }
+}
+
+void read_faces(Setting& table, Scalar& scalar, CaseReader& reader) {
+  Setting& faces = table.with_default("boundary", {});
+  reader.refuse_in_2d(faces, {"z_min", "z_max"});
+  for (int face = 0; face < 2 * reader.dimensions(); ++face) {
+    read_face(faces, face / 2, face % 2, scalar, reader);
+  }
+}
+
+Scalar read_scalar(Setting& table, CaseReader& reader) {
+  check_name(table, built_in_names());
+  // Snapshots and checkpoints hold these beside the scalars.
+  check_name(table, {"component", "face_velocity_x", "face_velocity_y", "face_velocity_z",
+                     "unprojected_velocity_x", "unprojected_velocity_y", "unprojected_velocity_z",
+                     "potential", "physics", "state", "progress", "checksums"});
+  table.allow_only(
+      {"diffusivity", "initial", "noise", "source", "boundary", "buoyancy", "reference"});
+  const auto zero_or = [&](std::string_view key) -> const Setting& {
+    return table.with_default(key, Setting::of_integer(0));
+  };
+  Scalar scalar;
+  scalar.name = table.name;
+  scalar.diffusivity = reader.number(table.require("diffusivity", "0.01"), not_negative);
+  scalar.initial = reader.expression(zero_or("initial"), reader.field_variables("xyz"));
+  scalar.noise = reader.number(zero_or("noise"), not_negative);
+  scalar.source = reader.expression(zero_or("source"), reader.field_variables("xyztuvw"));
+  const std::array<Expression, 3> buoyancy = reader.vector(table, "buoyancy", "");
+  for (int axis = 0; axis < 3; ++axis) scalar.buoyancy[axis] = buoyancy[axis]();
+  read_faces(table, scalar, reader);
+  if (const Setting* reference = table.find("reference")) {
+    scalar.reference = reader.expression(*reference, reader.field_variables("xyz"));
+    reader.record(table.key_of("reference"), fingerprint(*scalar.reference));
+  }
+
+  reader.record(table.key_of("diffusivity"), fingerprint(scalar.diffusivity));
+  reader.record(table.key_of("initial"), fingerprint(scalar.initial));
+  reader.record(table.key_of("noise"), fingerprint(scalar.noise));
+  reader.record(table.key_of("source"), fingerprint(scalar.source));
+  reader.record(table.key_of("buoyancy"),
+                fingerprint(std::span(buoyancy).first(reader.dimensions())));
+  if (scalar.noise > 0) reader.record("initial.seed", std::to_string(reader.setup().initial.seed));
+  return scalar;
+}
+
+}  // namespace
+
+ScalarCondition read_scalar_condition(Setting& table, const std::string& key, CaseReader& reader) {
+  table.allow_only({"value", "gradient"});
+  const Setting* amount = table.latest({"value", "gradient"});
+  if (amount == nullptr) table.fail("give a value or a gradient");
+  const bool is_value = amount->name == "value";
+  table.rule_out({is_value ? "gradient" : "value"}, *amount,
+                 "give a value or a gradient, not both");
+
+  ScalarCondition condition{
+      is_value ? ScalarCondition::Kind::value : ScalarCondition::Kind::gradient,
+      reader.expression(*amount, reader.field_variables("xyzt"))};
+  reader.record(key, fmt::format("{} {}", amount->name, fingerprint(condition.amount)));
+  return condition;
+}
+
+void expand_scalars(Setting& section) {
+  for (Setting* scalar : section.entries()) {
+    if (Setting* faces = scalar->find("boundary")) expand_axes(*faces);
+  }
+}
+
+void read_scalars(Setting& section, CaseReader& reader) {
+  Names names;
+  for (Setting* table : reader.named_parts(section)) {
+    reader.setup().scalars.push_back(read_scalar(*table, reader));
+    names.push_back(table->name);
+  }
+  // The order decides each scalar's noise, and how their buoyancies are rounded.
+  if (!names.empty()) reader.record("scalar", fmt::to_string(fmt::join(names, ", ")));
+}
+
+}  // namespace squall::input

@@ -1,0 +1,67 @@
+// An output folder: where its files lie, and which of them Squall wrote.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/case/case_file.hpp"
+#include "io/folder/records.hpp"
+
+namespace squall {
+
+// Numbered files, and the index through which ParaView opens them.
+struct SeriesPlace {
+  std::filesystem::path folder;
+  std::filesystem::path index;
+};
+
+class RunFolder {
+ public:
+  explicit RunFolder(std::filesystem::path root);
+
+  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] std::filesystem::path manifest() const { return root_ / "manifest.json"; }
+  [[nodiscard]] std::filesystem::path summary() const { return root_ / "summary.json"; }
+  [[nodiscard]] std::filesystem::path monitor() const { return root_ / "monitor.csv"; }
+  [[nodiscard]] std::filesystem::path saved_case() const { return root_ / "case.toml"; }
+  [[nodiscard]] std::filesystem::path log() const { return root_ / "run.log"; }
+  [[nodiscard]] std::filesystem::path index() const { return root_ / "flow.xdmf"; }
+  [[nodiscard]] std::filesystem::path snapshots() const { return root_ / "snapshots"; }
+  [[nodiscard]] std::filesystem::path checkpoints() const { return root_ / "checkpoints"; }
+  [[nodiscard]] std::filesystem::path statistics() const { return root_ / "statistics.h5"; }
+  [[nodiscard]] std::filesystem::path statistics_index() const { return root_ / "statistics.xdmf"; }
+  [[nodiscard]] std::filesystem::path profiles() const { return root_ / "profiles.csv"; }
+  [[nodiscard]] std::filesystem::path spectra() const { return root_ / "spectra.h5"; }
+  [[nodiscard]] SeriesPlace blocks() const { return {root_ / "blocks", root_ / "blocks.xdmf"}; }
+  [[nodiscard]] SeriesPlace slice(const std::string& name) const {
+    return {root_ / "slices" / name, root_ / "slices" / (name + ".xdmf")};
+  }
+  // Counted from 1. Averages that were set aside lie in it as they did in the root.
+  [[nodiscard]] std::filesystem::path old_statistics(int number) const {
+    return root_ / "old_statistics" / std::to_string(number);
+  }
+
+  // The files present under names that Squall writes. They are Squall's if there is a manifest.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+  // Those of them that belong to the present averages; statistics.h5 is the last.
+  [[nodiscard]] std::vector<std::filesystem::path> statistics_files() const;
+  // A file that a run of this case would replace, and that Squall did not write.
+  [[nodiscard]] std::optional<std::filesystem::path> foreign_file(const LoadedCase& loaded) const;
+
+  // Removes files() and the report on them, and no other file.
+  void clear() const;
+  // Saves the case with its input files, and sweeps up what a killed run left half written.
+  void adopt(const LoadedCase& loaded, const std::optional<SourceRecord>& source = {}) const;
+
+ private:
+  // The snapshots, and the slices that are present.
+  [[nodiscard]] std::vector<SeriesPlace> frames() const;
+  // Whether the case reads this input from the very place where its copy would go.
+  [[nodiscard]] bool is_in_place(const InputFile& input) const;
+
+  std::filesystem::path root_;
+};
+
+}  // namespace squall

@@ -1,0 +1,28 @@
+// Puts the triangles of a file into the domain.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "solver/geometry/repair.hpp"
+#include "solver/geometry/shape.hpp"
+
+namespace squall {
+
+// In the order of doing.
+struct Pose {
+  double scale = 1;
+  Point degrees{};  // right-handed, about the fixed x, y and z in turn
+  Point pivot{};
+  Point translation{};
+};
+
+// `corners` are three for each triangle, as the file has them. Throws InputError if they make no
+// surface, or one with a hole in the domain that is too large to close without guessing.
+std::shared_ptr<const Shape> place_surface(std::vector<Point> corners, const Pose& pose,
+                                           const Mesh& mesh);
+
+// Of the holes within the domain that were closed; its share is 0 if there are none.
+Hole largest_closed_hole(const Shape& shape, const Mesh& mesh);
+
+}  // namespace squall

@@ -1,0 +1,68 @@
+// What snapshots and checkpoints have in common: a header, and arrays that arrive in pieces.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "io/folder/files.hpp"
+#include "io/hdf5/file.hpp"
+#include "io/restart/checksum.hpp"
+
+namespace squall {
+
+// Every later version must still open the files of every earlier one.
+inline constexpr std::int64_t format_version = 1;
+
+// What all files of a run say about it.
+struct Provenance {
+  Mesh mesh;
+  std::array<bool, 3> periodic{};
+  std::string case_text;
+  std::string version;  // of the program
+};
+
+struct Moment {
+  std::int64_t step = 0;
+  double time = 0;
+};
+
+// `kind` is "snapshot", "slice", "statistics", "spectra" or "checkpoint".
+void write_header(Hdf5File& file, const std::string& kind, const Provenance& run, Moment moment);
+
+// Throws InputError for a file of a later format.
+std::string read_kind(const Hdf5File& file);
+Provenance read_provenance(const Hdf5File& file);
+Moment read_moment(const Hdf5File& file);
+
+// A file on its way to the disk, with its header and its arrays, which are still empty. Nothing of
+// it remains unless it is published. Among ranks, only the leader has one.
+class FieldFile {
+ public:
+  explicit FieldFile(std::filesystem::path target)
+      : pending_(std::move(target)), file_(pending_.path(), Hdf5File::Mode::create) {}
+  FieldFile(const FieldFile&) = delete;
+  FieldFile& operator=(const FieldFile&) = delete;
+  virtual ~FieldFile() = default;
+
+  [[nodiscard]] PendingFile& pending() { return pending_; }
+  [[nodiscard]] Hdf5File& file() { return file_; }
+
+  virtual void publish(const Checksums& checksums) = 0;
+
+ private:
+  PendingFile pending_;
+  Hdf5File file_;
+};
+
+// Sizes that are known before a simulation exists, to within a plane and the header.
+std::size_t frame_bytes(const Output& output, const Mesh& mesh);
+inline std::size_t snapshot_bytes(const Case& setup) {
+  return frame_bytes(setup.output, setup.mesh);
+}
+std::size_t checkpoint_bytes(const Case& setup);
+
+}  // namespace squall

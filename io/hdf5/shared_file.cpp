@@ -1,0 +1,143 @@
+#include "io/hdf5/shared_file.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "io/hdf5/packed_rows.hpp"
+
+namespace squall {
+
+SharedFile::SharedFile(Ranks& ranks, FileContents contents, const Begin& begin)
+    : ranks_(ranks), contents_(std::move(contents)) {
+  contents_.encoding.is_shared = ranks.size() > 1;
+  ranks.by_leader([&] { leaders_ = begin(contents_); });
+  if (!contents_.encoding.is_shared || contents_.encoding.compression > 0) return;
+
+  std::string path;
+  ranks.by_leader([&] {
+    for (const ArrayInfo& array : contents_.arrays) {
+      starts_[array.name] = leaders_->file().reserve(array);
+    }
+    path = leaders_->pending().path();
+    File(path, O_WRONLY).sync_and_forget();
+  });
+  for (const ArrayInfo& array : contents_.arrays) {
+    starts_[array.name] = ranks.from_leader(starts_[array.name]);
+  }
+  path = ranks.from_leader(path);
+  ranks.together([&] { own_ = std::make_unique<File>(path, O_WRONLY); });
+}
+
+void SharedFile::write_rows(const ArrayInfo& array, std::size_t first_row,
+                            std::span<std::byte> data) {
+  const Encoding encoding = contents_.encoding.of(array);
+  if (contents_.has_checksums) {
+    checksums_[array.name] += checksum(array, first_row, encoding.precision, data);
+  }
+  if (!encoding.is_shared) {
+    leaders_->file().write_rows(array, first_row, encoding.precision, data);
+    return;
+  }
+
+  const std::size_t per_cell = size_of(encoding.precision) * array.components;
+  const std::size_t width = per_cell * array.shape[0];
+  const std::size_t own = row_bytes(array, encoding.precision);
+  const std::vector<Sliver> slivers = ranks_.gather(Sliver{per_cell * array.offset[0], own});
+  if (std::ranges::all_of(slivers, [&](const Sliver& one) { return one.bytes % width == 0; })) {
+    write_whole({array, first_row, data});
+    return;
+  }
+  constexpr std::size_t bytes_at_once = 1 << 21;
+  const std::size_t batch = ranks_.size() * std::max<std::size_t>(bytes_at_once / width, 1);
+  const std::size_t rows = ranks_.largest(own == 0 ? 0 : data.size() / own);
+  for (std::size_t row = 0; row < rows; row += batch) {
+    trade_and_write({array, first_row + row, data.subspan(row * own)}, std::min(batch, rows - row),
+                    slivers);
+  }
+}
+
+void SharedFile::publish() {
+  ranks_.together([&] {
+    if (!own_) return;
+    own_->sync_and_forget();
+    own_->close();
+  });
+  for (auto& [name, sum] : checksums_) sum = ranks_.sum(sum);
+  ranks_.by_leader([&] { leaders_->publish(checksums_); });
+}
+
+// Split along x, every rank holds a sliver of every row, and a file system would crawl through so
+// many small writes. So the ranks trade slivers, until each has a share of the rows, whole.
+void SharedFile::trade_and_write(const Rows& mine, std::size_t count,
+                                 std::span<const Sliver> slivers) {
+  ArrayInfo whole = mine.block;
+  whole.offset[0] = 0;
+  whole.count[0] = whole.shape[0];
+  const std::size_t width = row_bytes(whole, contents_.encoding.of(whole).precision);
+  const std::size_t own = slivers[ranks_.rank()].bytes;
+  const auto first_of = [&](int rank) { return count * rank / ranks_.size(); };
+  const auto share_of = [&](int rank) { return first_of(rank + 1) - first_of(rank); };
+  const std::size_t share = share_of(ranks_.rank());
+  std::vector<std::byte> arrived(share * width);
+  std::vector<Message> sends;
+  std::vector<Message> receives;
+  for (int peer = 0; peer < ranks_.size(); ++peer) {
+    const Sliver& theirs = slivers[peer];
+    sends.push_back({peer, mine.data.subspan(first_of(peer) * own, share_of(peer) * own)});
+    receives.push_back(
+        {peer, std::span(arrived).subspan(share * theirs.start, share * theirs.bytes)});
+  }
+  ranks_.start(sends, receives);
+  ranks_.finish();
+
+  std::vector<std::byte> joined(arrived.size());
+  for (const auto& [peer, data] : receives) {
+    const Sliver& theirs = slivers[peer];
+    for (std::size_t row = 0; row < share; ++row) {
+      std::ranges::copy(data.subspan(row * theirs.bytes, theirs.bytes),
+                        joined.data() + row * width + theirs.start);
+    }
+  }
+  write_whole({whole, mine.first + first_of(ranks_.rank()), joined});
+}
+
+void SharedFile::write_whole(const Rows& rows) {
+  if (own_) {
+    ranks_.together([&] { write_in_place(rows); });
+  } else {
+    write_through_leader(rows);
+  }
+}
+
+// Rows that follow one another in the file go in one write.
+void SharedFile::write_in_place(const Rows& rows) {
+  const std::size_t width = row_bytes(rows.block, contents_.encoding.of(rows.block).precision);
+  const auto place = [&](std::size_t n) { return whole_row(rows.block, rows.first + n); };
+  for (std::size_t n = 0, end = 0; n * width < rows.data.size(); n = end) {
+    while (end * width < rows.data.size() && place(end) == place(n) + end - n) ++end;
+    own_->write_at(starts_.at(rows.block.name) + place(n) * width,
+                   rows.data.subspan(n * width, (end - n) * width));
+  }
+}
+
+// One rank at a time, so that the leader needs no more memory than the others.
+void SharedFile::write_through_leader(const Rows& rows) {
+  std::vector<std::byte> packed =
+      pack_rows(rows.block, rows.first, contents_.encoding.of(rows.block), rows.data);
+  const std::vector<std::size_t> sizes = ranks_.gather(packed.size());
+  for (int peer = 0; peer < ranks_.size(); ++peer) {
+    if (peer > 0 && ranks_.leads()) {
+      packed.resize(sizes[peer]);
+      ranks_.start({}, std::array{Message{peer, packed}});
+    } else if (peer > 0 && peer == ranks_.rank()) {
+      ranks_.start(std::array{Message{0, packed}}, {});
+    }
+    ranks_.finish();
+    ranks_.by_leader([&] { leaders_->file().write_packed(rows.block, rows_in(packed)); });
+  }
+}
+
+}  // namespace squall

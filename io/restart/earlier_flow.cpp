@@ -1,0 +1,293 @@
+#include "io/restart/earlier_flow.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+
+#include "io/folder/run_folder.hpp"
+#include "io/restart/interpolation.hpp"
+#include "io/restart/source_record.hpp"
+#include "kernels/core/grid.hpp"
+#include "solver/errors.hpp"
+
+namespace squall {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string along(std::string_view name, int axis) {
+  return fmt::format("{}_{}", name, axis_names[axis]);
+}
+
+// How the value at one place along an axis follows from a checkpoint's arrays.
+struct Lookup {
+  int stored = 0;  // in the unprojected velocity
+  int upper = 0;   // the cells whose potentials project it
+  int lower = 0;
+  double gap = 0;  // between their centres; 0 on the domain's ends, which are not projected
+  bool is_shut = false;
+};
+
+// For the cells along an axis or, if it is the component's own, for all faces. The upper end is
+// among the `stored` only if it is open.
+std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int stored) {
+  const std::vector<double>& faces = run.mesh.faces[axis];
+  const int cells = run.mesh.cells(axis);
+  const auto width = [&](int i) { return faces[i + 1] - faces[i]; };
+  std::vector<Lookup> all;
+  for (int i = 0; i < cells + (axis == component ? 1 : 0); ++i) {
+    Lookup& one = all.emplace_back(Lookup{i % stored, i % cells, i % cells});
+    if (axis != component) continue;
+    one.lower = (i + cells - 1) % cells;
+    const bool is_end = one.upper == 0 && !run.periodic[axis];
+    one.gap = is_end ? 0 : (width(one.upper) + width(one.lower)) / 2;
+    one.is_shut = is_end && i >= stored;
+  }
+  return all;
+}
+
+// Where the file has no offset, the value nearest to 0 in its middle plane stands in for one.
+Case with_references(Case setup, const Hdf5File& file, const StateNumbers& state) {
+  if (setup.initial.from.empty()) return setup;
+  for (const StoredArray& array : file.arrays()) {
+    const auto scalar = std::ranges::find(setup.scalars, array.info.name, &Scalar::name);
+    if (scalar == setup.scalars.end() || scalar->reference || scalar->initial != Expression{})
+      continue;
+    if (const auto offset = state.find(offset_name(scalar->name)); offset != state.end()) {
+      scalar->reference = offset->second;
+      continue;
+    }
+    const auto [nx, ny, nz] = array.info.shape;
+    std::vector<double> plane(std::size_t{1} * nx * ny);
+    file.read_rows(array.info, std::size_t{1} * ny * (nz / 2), Precision::float64,
+                   std::as_writable_bytes(std::span(plane)));
+    const auto [lowest, highest] = std::ranges::minmax(plane);
+    scalar->reference = std::fmax(lowest, std::fmin(highest, 0));
+  }
+  return setup;
+}
+
+}  // namespace
+
+EarlierFlow::EarlierFlow(const Case& setup, const Warn& warn, Ranks& ranks)
+    : setup_(setup), path_(setup.initial.from) {
+  try {
+    open(warn, ranks);
+    source_ = read_provenance(file());
+    for (const StoredArray& array : file().arrays()) arrays_[array.info.name] = array.info;
+    start_time_ = setup.initial.time.value_or(read_moment(file()).time);
+    check(warn);
+  } catch (const std::runtime_error& error) {
+    throw InputError(
+        fmt::format("initial.from: cannot start from {}: {}", path_.string(), error.what()));
+  }
+}
+
+// The leader picks the file, as the earlier run may still be adding to them.
+void EarlierFlow::open(const Warn& warn, Ranks& ranks) {
+  const RunFolder run(path_);
+  checkpoint_ = newest_checkpoint(run.checkpoints(), warn, ranks);
+  if (checkpoint_) {
+    path_ = checkpoint_->path();
+    return;
+  }
+  ranks.by_leader([&] {
+    if (!fs::is_directory(path_)) return;
+    path_ = newest_state(path_);
+    if (path_ == run.root()) throw InputError("it has no checkpoint and no snapshot");
+  });
+  path_ = ranks.from_leader(path_.string());
+  ranks.together([&] {
+    snapshot_ = std::make_unique<Hdf5File>(path_, Hdf5File::Mode::read);
+    if (read_kind(*snapshot_) == "checkpoint") snapshot_.reset();
+  });
+  if (!snapshot_) checkpoint_ = std::make_unique<Checkpoint>(path_, ranks);
+}
+
+void EarlierFlow::check(const Warn& warn) const {
+  if (!checkpoint_ && !arrays_.contains("velocity") && !arrays_.contains("face_velocity_x")) {
+    throw InputError("it holds neither velocity nor face_velocity");
+  }
+  check_arrays();
+  if (source_.mesh.dimensions > setup_.mesh.dimensions) {
+    throw InputError("it is 3D and this case is 2D");
+  }
+  if (setup_.time.end && *setup_.time.end < start_time_) {
+    throw InputError(
+        fmt::format("its time, {}, is past time.end = {}", start_time_, *setup_.time.end));
+  }
+  for (int axis = 0; axis < source_.mesh.dimensions; ++axis) {
+    const std::vector<double>& from = source_.mesh.faces[axis];
+    const std::vector<double>& to = setup_.mesh.faces[axis];
+    const double slack = 1e-9 * (from.back() - from.front());
+    if (source_.periodic[axis]) continue;
+    if (to.front() < from.front() - slack || to.back() > from.back() + slack) {
+      warn(fmt::format("initial.from covers only {} from {} to {}; its edge values fill the rest",
+                       axis_names[axis], from.front(), from.back()));
+    }
+  }
+}
+
+// A user's script may have written or edited the file.
+void EarlierFlow::check_arrays() const {
+  const Mesh& mesh = source_.mesh;
+  const Index cells{mesh.cells(0), mesh.cells(1), mesh.cells(2)};
+  const auto require = [&](const std::string& name, int components,
+                           std::initializer_list<Index> shapes) {
+    const auto found = arrays_.find(name);
+    if (found == arrays_.end()) throw InputError("it lacks " + name);
+    const ArrayInfo& array = found->second;
+    if (array.components == components && std::ranges::count(shapes, array.shape) > 0) return;
+    throw InputError(fmt::format("its {} does not fit its mesh of {} x {} x {} cells", name,
+                                 cells[0], cells[1], cells[2]));
+  };
+  if (checkpoint_) require("potential", 1, {cells});
+  for (int axis = 0; axis < mesh.dimensions; ++axis) {
+    const Index faces = shifted(cells, axis, 1);
+    if (checkpoint_) {
+      require(along("unprojected_velocity", axis), 1, {cells, faces});
+    } else if (arrays_.contains(along("face_velocity", axis))) {
+      require(along("face_velocity", axis), 1, {faces});
+    } else {
+      require("velocity", 3, {cells});
+    }
+  }
+  for (const Scalar& scalar : setup_.scalars) {
+    if (arrays_.contains(scalar.name)) require(scalar.name, 1, {cells});
+  }
+}
+
+const Hdf5File& EarlierFlow::file() const { return checkpoint_ ? checkpoint_->file() : *snapshot_; }
+
+EarlierFlow::Plane EarlierFlow::read_plane(const std::string& name, int z) const {
+  const ArrayInfo& array = arrays_.at(name);
+  const std::size_t rows = array.shape[1];
+  Plane plane(rows * array.shape[0] * array.components);
+  file().read_rows(array, z * rows, Precision::float64, std::as_writable_bytes(std::span(plane)));
+  return plane;
+}
+
+// A checkpoint's velocity on every face, from the state that Simulation::state_arrays() describes.
+EarlierFlow::Plane EarlierFlow::projected_plane(int component, int layer) const {
+  const std::string name = along("unprojected_velocity", component);
+  const std::array<int, 3>& stored = arrays_.at(name).shape;
+  const std::vector<Lookup> along_x = lookups(source_, 0, component, stored[0]);
+  const std::vector<Lookup> along_y = lookups(source_, 1, component, stored[1]);
+  const Lookup z = lookups(source_, 2, component, stored[2]).at(layer);
+  const Plane unprojected = read_plane(name, z.stored);
+  const Plane upper = read_plane("potential", z.upper);
+  const Plane other = z.lower == z.upper ? Plane() : read_plane("potential", z.lower);
+  const Plane& lower = other.empty() ? upper : other;
+  const StateNumbers& state = checkpoint_->header().state;
+  const auto bulk = state.find(along("bulk_correction", component));
+  const double correction = bulk == state.end() ? 0 : bulk->second;
+
+  const std::size_t nx = source_.mesh.cells(0);
+  Plane plane(along_x.size() * along_y.size());
+#pragma omp parallel for schedule(static)
+  for (std::size_t row = 0; row < along_y.size(); ++row) {
+    const Lookup y = along_y[row];
+    double* out = &plane[row * along_x.size()];
+    for (const Lookup& x : along_x) {
+      const Lookup& face = *std::array{&x, &y, &z}[component];
+      double value = unprojected[std::size_t{1} * y.stored * stored[0] + x.stored];
+      if (face.gap > 0) {
+        const double rise = upper[y.upper * nx + x.upper] - lower[y.lower * nx + x.lower];
+        value = value - rise / face.gap + correction;
+      }
+      *out++ = face.is_shut ? 0 : value;
+    }
+  }
+  return plane;
+}
+
+// A component of the velocity, or the scalar of that name, on the points of source_points().
+EarlierFlow::Plane EarlierFlow::source_plane(const std::string& name, int component, int z) const {
+  if (component == no_component) return read_plane(name, z);
+  if (checkpoint_) return projected_plane(component, z);
+  if (arrays_.contains(name)) return read_plane(name, z);
+  const Plane vectors = read_plane("velocity", z);
+  Plane plane(vectors.size() / 3);
+  for (std::size_t n = 0; n < plane.size(); ++n) plane[n] = vectors[3 * n + component];
+  return plane;
+}
+
+std::vector<double> EarlierFlow::source_points(int component, int axis) const {
+  const bool staggered =
+      axis == component && (checkpoint_ || arrays_.contains(along("face_velocity", axis)));
+  return staggered ? source_.mesh.faces[axis] : source_.mesh.centres(axis);
+}
+
+template <class Real>
+void EarlierFlow::interpolate(int component, const ArrayInfo& array,
+                              std::span<std::byte> data) const {
+  std::array<std::vector<Bracket>, 3> where;
+  std::array<std::size_t, 3> size{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double> points = source_points(component, axis);
+    const std::vector<double>& faces = source_.mesh.faces[axis];
+    const std::vector<double> targets =
+        axis == component ? setup_.mesh.faces[axis] : setup_.mesh.centres(axis);
+    where[axis] = brackets(points, {faces.front(), faces.back()}, source_.periodic[axis],
+                           std::span(targets).subspan(array.offset[axis], array.count[axis]));
+    size[axis] = points.size();
+    if (component != no_component) continue;
+    // Extrapolation could take a scalar out of its bounds.
+    for (Bracket& bracket : where[axis]) bracket.weight = std::clamp(bracket.weight, 0.0, 1.0);
+  }
+
+  std::map<int, Plane> planes;  // of the source, at the new points along x and y
+  std::byte* out = data.data();
+  for (const Bracket& z : where[2]) {
+    std::erase_if(planes,
+                  [&](const auto& old) { return old.first != z.below && old.first != z.above; });
+    for (const int needed : {z.below, z.above}) {
+      if (planes.contains(needed)) continue;
+      const Plane plane = source_plane(array.name, component, needed);
+      planes[needed] = resample(plane, size[0], where[0], where[1]);
+    }
+    const Plane& lower = planes[z.below];
+    const Plane& upper = planes[z.above];
+#pragma omp parallel for schedule(static)
+    for (std::size_t n = 0; n < lower.size(); ++n) {
+      const auto value = static_cast<Real>(z.between(lower[n], upper[n]));
+      std::memcpy(out + n * sizeof value, &value, sizeof value);
+    }
+    out += lower.size() * sizeof(Real);
+  }
+}
+
+std::unique_ptr<Simulation> EarlierFlow::start(Device& device, Ranks& ranks) const {
+  const auto load = [&](const ArrayInfo& array, std::span<std::byte> data) {
+    int component = no_component;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (array.name == along("face_velocity", axis)) component = axis;
+    }
+    if (component == 2 && source_.mesh.dimensions == 2) {
+      std::memset(data.data(), 0, data.size());
+    } else if (setup_.precision == Precision::float32) {
+      interpolate<float>(component, array, data);
+    } else {
+      interpolate<double>(component, array, data);
+    }
+  };
+  std::vector<std::string> held;
+  for (const Scalar& scalar : setup_.scalars) {
+    if (arrays_.contains(scalar.name)) held.push_back(scalar.name);
+  }
+  const StateNumbers state = checkpoint_ ? checkpoint_->header().state : StateNumbers{};
+  auto simulation = make_simulation(with_references(setup_, file(), state), device, ranks);
+  simulation->start_from(start_time_, load, held);
+  return simulation;
+}
+
+Case with_stored_references(const Case& setup, const Checkpoint& checkpoint) {
+  return with_references(setup, checkpoint.file(), checkpoint.header().state);
+}
+
+}  // namespace squall

@@ -1,0 +1,54 @@
+// The velocity and scalars of the run that initial.from names, interpolated to another mesh.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/restart/checkpoint.hpp"
+
+namespace squall {
+
+// The source is read a plane at a time, so its size does not matter.
+class EarlierFlow {
+ public:
+  // Opens flow.initial.from: a checkpoint, a snapshot, or a run, which stands for its newest
+  // checkpoint or, with none, its last snapshot. Throws InputError if that cannot start `flow`.
+  EarlierFlow(const Case& setup, const Warn& warn, Ranks& ranks = alone());
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const Hdf5File& file() const;
+  // Of the new run.
+  [[nodiscard]] double start_time() const { return start_time_; }
+
+  [[nodiscard]] std::unique_ptr<Simulation> start(Device& device, Ranks& ranks = alone()) const;
+
+ private:
+  using Plane = std::vector<double>;
+
+  void open(const Warn& warn, Ranks& ranks);
+  void check(const Warn& warn) const;
+  void check_arrays() const;
+  [[nodiscard]] Plane read_plane(const std::string& name, int z) const;
+  [[nodiscard]] Plane projected_plane(int component, int layer) const;
+  [[nodiscard]] Plane source_plane(const std::string& name, int component, int z) const;
+  [[nodiscard]] std::vector<double> source_points(int component, int axis) const;
+  template <class Real>
+  void interpolate(int component, const ArrayInfo& array, std::span<std::byte> data) const;
+
+  const Case& setup_;
+  std::filesystem::path path_;
+  std::unique_ptr<Checkpoint> checkpoint_;
+  std::unique_ptr<Hdf5File> snapshot_;  // if there is no checkpoint
+  Provenance source_;
+  std::map<std::string, ArrayInfo> arrays_;
+  double start_time_ = 0;
+};
+
+// A scalar that comes from initial.from may have neither `initial` nor `reference`. It then takes
+// its reference from the stored flow, since 0 may be far from its values, as it is in kelvins.
+Case with_stored_references(const Case& setup, const Checkpoint& checkpoint);
+
+}  // namespace squall

@@ -1,0 +1,211 @@
+// Inflows and outflows. Their normal velocity lies in the velocity's own arrays, on faces 0 and n.
+// Each kernel here is launched over Grid::boundary_cells().
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/boundary/conditions.hpp"
+#include "kernels/immersed/mask.hpp"
+#include "kernels/momentum/projection.hpp"
+#include "kernels/momentum/stage.hpp"
+
+namespace squall {
+
+// One face of an end of the domain.
+struct BoundaryFace {
+  int d;
+  int side;
+  Index cell;  // beside it
+
+  SQUALL_INLINE BoundaryFace(const Index& beside, int box)
+      : d(box / 2), side(box % 2), cell(beside) {}
+
+  [[nodiscard]] SQUALL_INLINE int outwards() const { return 2 * side - 1; }
+  [[nodiscard]] SQUALL_INLINE Index face() const { return shifted(cell, d, side); }
+  [[nodiscard]] SQUALL_INLINE Index inner_face() const { return shifted(cell, d, 1 - side); }
+  [[nodiscard]] SQUALL_INLINE Index ghost() const { return shifted(cell, d, outwards()); }
+  [[nodiscard]] SQUALL_INLINE Index inner_cell() const { return shifted(cell, d, -outwards()); }
+
+  // The cell's width over its distance from the inner cell.
+  template <class Real>
+  [[nodiscard]] SQUALL_INLINE Real reach(const Grid<Real>& grid) const {
+    return grid.axis[d].width[cell[d]] * grid.axis[d].inv_gap[inner_face()[d]];
+  }
+};
+
+template <class Real>
+Region beside_outflows(const Grid<Real>& grid, const Walls& walls) {
+  return grid.boundary_cells(
+      [&](int d, int side) { return grid.axis[d].open[side] && !walls[d][side].sticks; });
+}
+
+// From 1 where fluid comes straight back in through an outflow, to 0 where it leaves or grazes.
+template <class Real>
+SQUALL_INLINE Real head_on_backflow(Real outward_speed, Real squared_cross_speed) {
+  const Real squared = outward_speed * outward_speed;
+  return outward_speed < 0 && squared > 0 ? squared / (squared + squared_cross_speed) : 0;
+}
+
+// Finds the normal velocities at the end of a stage, and sums their flux. It runs before the stage,
+// which overwrites face 0, and parks them in the ghosts of the result.
+template <class Real>
+struct PredictOpenFaces {
+  using Accumulator = BoundaryFlux;
+
+  Stage<Real> stage;
+  Walls walls;
+  Mask mask;
+  StageInterval interval;
+  Real viscosity;
+  bool has_outflow;
+
+  [[nodiscard]] Region region() const {
+    return stage.grid.boundary_cells(
+        [&](int d, int side) { return stage.grid.axis[d].open[side]; });
+  }
+
+  SQUALL_INLINE void operator()(const Index& cell, int box, Accumulator& sums) const {
+    const Grid<Real>& grid = stage.grid;
+    const BoundaryFace end(cell, box);
+    const std::int64_t at = grid.offset(end.face());
+    const double area = face_area(grid.spacings(cell), end.d);
+    const bool blocked = mask.blocks(end.d, at);
+    Real value = 0;
+    Real increment = 0;
+    if (walls[end.d][end.side].sticks) {
+      value = static_cast<Real>(inflow(end));
+      // A body's outline on the mesh is known to a cell, so what it covers is uncertain too.
+      if (!has_outflow) sums.slack += area * (blocked ? std::fabs(value) / 10 : roughness(end));
+    } else if (!blocked) {
+      increment = static_cast<Real>(stage.control->clock.dt) * outflow_tendency(end);
+      const Real kept = stage.kept[end.d] == nullptr ? 0 : stage.kept[end.d][at];
+      value = stage.weights(stage.current[end.d][at], increment, kept);
+      sums.outlet_area += area;
+    }
+    if (blocked) value = 0;
+    sums.net += area * value * end.outwards();
+    sums.gross += area * std::fabs(value);
+    stage.next[end.d][grid.offset(end.ghost())] = value;
+    if (stage.increment[end.d] != nullptr) {
+      stage.increment[end.d][grid.offset(end.ghost())] = increment;
+    }
+  }
+
+ private:
+  [[nodiscard]] SQUALL_INLINE const Formula& profile(const BoundaryFace& end) const {
+    return walls[end.d][end.side].velocity[end.d];
+  }
+  [[nodiscard]] SQUALL_INLINE Variables middle(const BoundaryFace& end, double time) const {
+    return stage.grid.on_end(end.d, end.d, end.side, end.cell, time);
+  }
+
+  [[nodiscard]] SQUALL_INLINE double inflow(const BoundaryFace& end) const {
+    if (!interval.gives_rate()) return profile(end)(middle(end, interval.end()));
+    if (!profile(end).varies()) return 0;
+    const auto [before, after] = interval.control->clock.around_now();
+    return (profile(end)(middle(end, after)) - profile(end)(middle(end, before))) /
+           (after - before);
+  }
+
+  // How far the profile at the face's corners is from its middle, which bounds the sampling error.
+  [[nodiscard]] SQUALL_INLINE double roughness(const BoundaryFace& end) const {
+    const Variables centre = middle(end, interval.end());
+    double corners = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      Variables place = centre;
+      for (int n = 0; n < 2; ++n) {
+        const int a = (end.d + 1 + n) % 3;
+        const double reach = (n == 0 ? corner % 2 : corner / 2) == 0 ? -0.499 : 0.499;
+        place[position_variable + a] += reach * stage.grid.axis[a].width[end.cell[a]];
+      }
+      corners += profile(end)(place) / 4;
+    }
+    return std::fabs(corners - profile(end)(centre));
+  }
+
+  [[nodiscard]] SQUALL_INLINE Real velocity(int c, const Index& cell) const {
+    const Unprojected<Real> state{
+        {stage.current[0], stage.current[1], stage.current[2]}, stage.potential, stage.control};
+    return stage.potential == nullptr ? stage.current[c][stage.grid.offset(cell)]
+                                      : state.projected(stage.grid, c, cell);
+  }
+
+  // du/dt + U du/dn = 0, with U the local speed. Backflow, which could feed on itself, is drawn
+  // towards rest instead, unless viscosity rules the cell.
+  [[nodiscard]] SQUALL_INLINE Real outflow_tendency(const BoundaryFace& end) const {
+    const Real own = velocity(end.d, end.face());
+    const Real inner = velocity(end.d, end.inner_face());
+    Real cross = 0;
+    for (int c = 0; c < 3; ++c) {
+      if (c == end.d || !stage.grid.spans(c)) continue;
+      const Real mean = (velocity(c, end.cell) + velocity(c, shifted(end.cell, c, 1))) / 2;
+      cross += mean * mean;
+    }
+    const Real inv_width = stage.grid.axis[end.d].inv_width[end.cell[end.d]];
+    const Real speed = std::sqrt(std::max(own * own, inner * inner) + cross);
+    const Real creep = viscosity * inv_width;
+    constexpr double stable = 1.5;  // times 1 / dt
+    const auto rate = static_cast<Real>(
+        std::fmin((speed + creep) * inv_width, stable / interval.control->clock.usual_dt));
+    const Real backflow = head_on_backflow<Real>(inner * end.outwards(), cross);
+    const Real goal = backflow > 0 ? inner * (1 - backflow * speed / (speed + creep)) : inner;
+    return rate * (goal - own);
+  }
+};
+
+// Moves the proposed velocities into place, balanced so that the pressure equation has a solution.
+template <class Real>
+struct ImposeOpenFaces {
+  Stage<Real> stage;
+  Walls walls;
+  Mask mask;
+
+  SQUALL_INLINE void operator()(const Index& cell, int box) const {
+    const BoundaryFace end(cell, box);
+    const std::int64_t parked = stage.grid.offset(end.ghost());
+    const std::int64_t at = stage.grid.offset(end.face());
+    const bool is_outlet = !walls[end.d][end.side].sticks && !mask.blocks(end.d, at);
+    const double speed = end.outwards() * stage.next[end.d][parked];
+    stage.next[end.d][at] =
+        static_cast<Real>(end.outwards() * stage.control->boundary_flux.balanced(speed, is_outlet));
+    if (stage.increment[end.d] != nullptr) {
+      stage.increment[end.d][at] = stage.increment[end.d][parked];
+    }
+  }
+};
+
+// Amends the mirrored ghosts of the velocity along an outflow. Extrapolating them makes the last
+// cell's advection upwind, so eddies leave with no wiggles; in backflow they bring in no energy.
+// Both fade with the cell's Reynolds number, to leave a zero gradient.
+template <class Real>
+struct ExtendOutflow {
+  Grid<Real> grid;
+  Components<Real> velocity;
+  Unprojected<Real> state;  // the same
+  Real viscosity;
+
+  SQUALL_INLINE void operator()(const Index& cell, int box) const {
+    for (int c = 0; c < 3; ++c) {
+      if (c == box / 2 || !grid.spans(c)) continue;
+      extend(BoundaryFace(cell, box), c);
+      if (cell[c] + 1 == grid.cells(c)) extend(BoundaryFace(shifted(cell, c, 1), box), c);
+    }
+  }
+
+  SQUALL_INLINE void extend(const BoundaryFace& end, int c) const {
+    if (grid.is_sealed(c, end.cell[c]) || grid.cells(end.d) == 1) return;
+    const Real* normal = velocity[end.d] + grid.offset(end.face());
+    const Real speed = end.outwards() * (*normal + normal[grid.offset(along(c, -1))]) / 2;
+    if (speed == 0) return;
+    const Real last = state.projected(grid, c, end.cell);
+    const Real change = speed > 0
+                            ? (last - state.projected(grid, c, end.inner_cell())) * end.reach(grid)
+                            : -last * head_on_backflow(speed, last * last);
+    const Real creep = viscosity * grid.axis[end.d].inv_width[end.cell[end.d]];
+    const Real weight = std::fabs(speed) / (std::fabs(speed) + creep);
+    velocity[c][grid.offset(end.ghost())] += weight * change;
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,160 @@
+// The pressure on the outlets, and how several of them are brought to that of the fluid beyond. An
+// outlet is an outflow face, or one of the parts into which bodies cut it.
+//
+// The pressure solve knows only velocities on the boundary, so it cannot tell how the flow divides.
+// A transfer moves a unit of flux from the first outlet to another, and has a potential of its
+// own. After each solve, as much of each transfer is added as makes the outlets' mean pressures
+// differ by the hydrostatic pressure of the fluid at rest outside.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/boundary/open_faces.hpp"
+
+namespace squall {
+
+inline constexpr int most_outlets = 8;
+
+// Which outlet each face of the outflows belongs to.
+struct OutletNumbers {
+  static constexpr int none = 255;  // where a body covers it
+
+  Index cells{};  // of the whole mesh
+  int first_plane = 0;
+  int count = 0;
+  std::array<const std::uint8_t*, 6> by_end{};  // 2 d + side; then by place() in the layer()
+
+  static SQUALL_INLINE Index layer(const Index& cells, int d) {
+    return shifted(cells, d, 1 - cells[d]);
+  }
+  static SQUALL_INLINE std::int64_t place(const Index& layer, int d, const Index& cell) {
+    const Index at = shifted(cell, d, -cell[d]);
+    return at[0] + layer[0] * (at[1] + std::int64_t{layer[1]} * at[2]);
+  }
+
+  SQUALL_INLINE int operator()(const BoundaryFace& end) const {
+    return by_end[2 * end.d + end.side]
+                 [place(layer(cells, end.d), end.d, shifted(end.cell, slab_axis, first_plane))];
+  }
+};
+
+// By outlet.
+struct OutletPressures {
+  std::array<double, most_outlets> integral{};
+  std::array<double, most_outlets> area{};
+
+  SQUALL_INLINE void merge(const OutletPressures& other) {
+    SQUALL_UNROLL
+    for (int n = 0; n < most_outlets; ++n) {
+      integral[n] += other.integral[n];
+      area[n] += other.area[n];
+    }
+  }
+  // Of an outlet's mean over the first's.
+  [[nodiscard]] SQUALL_INLINE double excess(int outlet) const {
+    return integral[outlet] / area[outlet] - integral[0] / area[0];
+  }
+};
+
+// It is extrapolated from the last two cells.
+template <class Real>
+struct OutletPressureReduction {
+  using Accumulator = OutletPressures;
+
+  Grid<Real> grid;
+  Region outflows;
+  const Real* pressure;
+  OutletNumbers outlets;
+
+  [[nodiscard]] Region region() const { return outflows; }
+
+  SQUALL_INLINE void operator()(const Index& cell, int box, Accumulator& sums) const {
+    const BoundaryFace end(cell, box);
+    const int outlet = outlets(end);
+    if (outlet == OutletNumbers::none) return;
+    const double area = face_area(grid.spacings(cell), end.d);
+    const double last = pressure[grid.offset(cell)];
+    const double before = grid.cells(end.d) > 1 ? pressure[grid.offset(end.inner_cell())] : last;
+    sums.integral[outlet] += (last + (last - before) * end.reach(grid) / 2) * area;
+    sums.area[outlet] += area;
+  }
+};
+
+struct OutletBalance {
+  static constexpr int capacity = most_outlets - 1;
+
+  int count = 0;  // transfer n leads from outlet 0 to outlet n + 1
+  // The flux of each transfer, per unit by which each later outlet's mean exceeds the first's.
+  std::array<std::array<double, capacity>, capacity> levelling{};
+  std::array<double, capacity>
+      head{};                 // the hydrostatic pressure on outlet n + 1, over the first's
+  OutletPressures pressures;  // of the potential that is being levelled
+  OutletPressures at_start;   // of the potential with which the step began
+  std::array<double, capacity> flux{};
+
+  // Outwards, through one outlet.
+  [[nodiscard]] SQUALL_INLINE double speed(int through) const {
+    double net = 0;
+    for (int n = 0; n < count; ++n) {
+      if (through == 0) net -= flux[n];
+      if (through == n + 1) net += flux[n];
+    }
+    return net / pressures.area[through];
+  }
+};
+
+// What a solve's potential consists of: the pressure times a part of the step, and a part of the
+// potential with which the step began.
+struct PotentialWeights {
+  const Control* control = nullptr;
+  double pressure = 0;
+  double at_start = 0;
+};
+
+struct BalanceOutlets {
+  OutletBalance* balance;
+  PotentialWeights weights;
+
+  SQUALL_INLINE void operator()(const Index& /*only*/) const {
+    balance->flux = {};
+    for (int m = 0; m < balance->count; ++m) {
+      double goal = weights.pressure * weights.control->clock.dt * balance->head[m];
+      if (weights.at_start != 0) goal += weights.at_start * balance->at_start.excess(m + 1);
+      for (int n = 0; n < balance->count; ++n) {
+        balance->flux[n] += balance->levelling[n][m] * (balance->pressures.excess(m + 1) - goal);
+      }
+    }
+  }
+};
+
+// Launch beside the outflows.
+template <class Real>
+struct AddOutletSpeeds {
+  Grid<Real> grid;
+  OutletNumbers outlets;
+  const OutletBalance* balance;
+  Components<Real> velocity;
+
+  SQUALL_INLINE void operator()(const Index& cell, int box) const {
+    const BoundaryFace end(cell, box);
+    const std::int64_t at = grid.offset(end.face());
+    const int outlet = outlets(end);
+    if (outlet == OutletNumbers::none) return;
+    velocity[end.d][at] += static_cast<Real>(end.outwards() * balance->speed(outlet));
+  }
+};
+
+template <class Real>
+struct AddOutletPotential {
+  Strides strides;
+  const double* flux;
+  const Real* of_unit_flux;
+  Real* potential;
+
+  SQUALL_INLINE void operator()(const Index& cell) const {
+    potential[strides(cell)] += static_cast<Real>(*flux) * of_unit_flux[strides(cell)];
+  }
+};
+
+}  // namespace squall

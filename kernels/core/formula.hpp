@@ -1,0 +1,154 @@
+// A user's expression as a postfix program that either device can evaluate.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "kernels/core/portable.hpp"
+
+namespace squall {
+
+// Operations, grouped by how many operands they take from the stack.
+// clang-format off
+enum class Op : std::uint8_t {
+  constant, variable,
+  negate, logical_not, abs, sign, sqrt, cbrt, exp, exp2, expm1, log, log2, log10, log1p,
+  sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh,
+  erf, erfc, tgamma, lgamma, floor, ceil, round, trunc,
+  add, subtract, multiply, divide, power, min, max, atan2, hypot, fmod, remainder, copysign,
+  less, less_equal, greater, greater_equal, equal, not_equal, logical_and, logical_or,
+  select,  // condition, value if true, value if false
+};
+// clang-format on
+
+SQUALL_INLINE constexpr int operand_count(Op op) {
+  if (op < Op::negate) return 0;
+  if (op < Op::add) return 1;
+  return op < Op::select ? 2 : 3;
+}
+
+struct Instruction {
+  Op op = Op::constant;
+  int variable = 0;  // for Op::variable
+  double value = 0;  // for Op::constant
+
+  bool operator==(const Instruction&) const = default;
+};
+
+// A time that does not come, or a span with no end.
+inline constexpr double never = std::numeric_limits<double>::infinity();
+
+// Where a field's expression finds its variables: x y z, then t, then u v w.
+inline constexpr int position_variable = 0;
+inline constexpr int time_variable = 3;
+inline constexpr int velocity_variable = 4;
+using Variables = std::array<double, 7>;
+
+// No program may hold more values than this on its stack.
+inline constexpr int max_stack_depth = 32;
+
+// clang-format off
+SQUALL_PORTABLE inline double apply(Op op, double a) {
+  switch (op) {
+    case Op::negate: return -a;
+    case Op::logical_not: return static_cast<double>(a == 0);
+    case Op::abs: return std::fabs(a);
+    case Op::sign: return std::fabs(a) > 0 ? std::copysign(1.0, a) : a;
+    case Op::sqrt: return std::sqrt(a);
+    case Op::cbrt: return std::cbrt(a);
+    case Op::exp: return std::exp(a);
+    case Op::exp2: return std::exp2(a);
+    case Op::expm1: return std::expm1(a);
+    case Op::log: return std::log(a);
+    case Op::log2: return std::log2(a);
+    case Op::log10: return std::log10(a);
+    case Op::log1p: return std::log1p(a);
+    case Op::sin: return std::sin(a);
+    case Op::cos: return std::cos(a);
+    case Op::tan: return std::tan(a);
+    case Op::asin: return std::asin(a);
+    case Op::acos: return std::acos(a);
+    case Op::atan: return std::atan(a);
+    case Op::sinh: return std::sinh(a);
+    case Op::cosh: return std::cosh(a);
+    case Op::tanh: return std::tanh(a);
+    case Op::asinh: return std::asinh(a);
+    case Op::acosh: return std::acosh(a);
+    case Op::atanh: return std::atanh(a);
+    case Op::erf: return std::erf(a);
+    case Op::erfc: return std::erfc(a);
+    case Op::tgamma: return std::tgamma(a);
+    case Op::lgamma: return std::lgamma(a);
+    case Op::floor: return std::floor(a);
+    case Op::ceil: return std::ceil(a);
+    case Op::round: return std::round(a);
+    default: return std::trunc(a);
+  }
+}
+
+// min and max let NaN through, unlike C's fmin and fmax, so that it cannot hide.
+SQUALL_PORTABLE inline double apply(Op op, double a, double b) {
+  switch (op) {
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return a * b;
+    case Op::divide: return a / b;
+    case Op::power: return b == 2 ? a * a : std::pow(a, b);
+    case Op::min: return a < b || std::isnan(a) ? a : b;
+    case Op::max: return a > b || std::isnan(a) ? a : b;
+    case Op::atan2: return std::atan2(a, b);
+    case Op::hypot: return std::hypot(a, b);
+    case Op::fmod: return std::fmod(a, b);
+    case Op::remainder: return std::remainder(a, b);
+    case Op::copysign: return std::copysign(a, b);
+    case Op::less: return static_cast<double>(a < b);
+    case Op::less_equal: return static_cast<double>(a <= b);
+    case Op::greater: return static_cast<double>(a > b);
+    case Op::greater_equal: return static_cast<double>(a >= b);
+    case Op::equal: return static_cast<double>(a == b);
+    case Op::not_equal: return static_cast<double>(a != b);
+    case Op::logical_and: return static_cast<double>(a != 0 && b != 0);
+    default: return static_cast<double>(a != 0 || b != 0);
+  }
+}
+// clang-format on
+
+// Kept out of line: it holds the whole maths library, and a stencil calls it from many places.
+SQUALL_PORTABLE __attribute__((noinline)) inline double interpret(const Instruction* code, int size,
+                                                                  const double* variables) {
+  std::array<double, max_stack_depth> stack;  // all but the top value
+  int depth = 0;
+  double top = 0;
+  for (int n = 0; n < size; ++n) {
+    const Instruction next = code[n];
+    const int operands = operand_count(next.op);
+    if (operands == 0) {
+      stack[depth++] = top;
+      top = next.op == Op::constant ? next.value : variables[next.variable];
+    } else if (operands == 1) {
+      top = apply(next.op, top);
+    } else if (operands == 2) {
+      top = apply(next.op, stack[--depth], top);
+    } else {
+      depth -= 2;
+      if (stack[depth] != 0) top = stack[depth + 1];
+    }
+  }
+  return top;
+}
+
+// A view of a program in a device's memory. With no code it is the constant.
+struct Formula {
+  const Instruction* code = nullptr;
+  int size = 0;
+  double constant = 0;
+
+  [[nodiscard]] SQUALL_INLINE bool varies() const { return size > 0; }
+  SQUALL_INLINE double operator()(const Variables& variables) const {
+    return varies() ? interpret(code, size, variables.data()) : constant;
+  }
+};
+
+}  // namespace squall

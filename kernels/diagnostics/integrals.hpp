@@ -1,0 +1,209 @@
+// Integrals and extremes over a slab. A survey gives each cell's tally; a back end merges them in
+// a fixed order.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "kernels/immersed/mask.hpp"
+#include "kernels/momentum/projection.hpp"
+#include "kernels/time/control.hpp"
+#include "kernels/turbulence/stress.hpp"
+
+namespace squall {
+
+// The larger of two values, or NaN if either is.
+SQUALL_INLINE double larger(double a, double b) { return a > b || std::isnan(a) ? a : b; }
+
+struct FlowSums {
+  double energy = 0;            // integral of |u|^2 / 2
+  double squared_slopes = 0;    // integral of |grad u|^2, but for the half cells beside walls
+  double eddy_dissipation = 0;  // integral, but for the same
+  Momentum momentum{};
+  double max_divergence = 0;
+  ArgMax rate;
+
+  SQUALL_INLINE void merge(const FlowSums& other) {
+    energy += other.energy;
+    squared_slopes += other.squared_slopes;
+    eddy_dissipation += other.eddy_dissipation;
+    momentum.merge(other.momentum);
+    max_divergence = larger(max_divergence, other.max_divergence);
+    rate.merge(other.rate);
+  }
+};
+
+// Projects the state, halo included, and tallies the result. Slopes are those of the viscous
+// fluxes, so viscosity times the integral of their squares is exactly the rate at which the scheme
+// loses energy.
+template <class Real>
+struct FlowReduction {
+  using Accumulator = FlowSums;
+
+  Grid<Real> grid;
+  Components<const Real> current;  // the state, as in a Stage
+  const Real* potential;
+  const Control* control;
+  Components<Real> projected;
+  CflCoefficients<Real> cfl_coefficients;
+  const Real* eddy_viscosity;  // with ghosts; optional
+
+  [[nodiscard]] Region region() const { return grid.layout.interior(); }
+  [[nodiscard]] Project<Real> projection() const {
+    return {grid, {current, potential, control}, projected};
+  }
+
+  // After the projection.
+  SQUALL_INLINE void operator()(const Index& cell, int /*box*/, Accumulator& sums) const {
+    const Components<const Real> velocity{projected[0], projected[1], projected[2]};
+    const std::int64_t at = grid.offset(cell);
+    const Spacings<Real> spacing = grid.spacings(cell);
+    if (grid.layout.is_2d) {
+      add<false>(ArrayStencil<Real, 2>{velocity, grid.layout, at}, spacing, cell, sums);
+    } else {
+      const ArrayStencil<Real, 3> u{velocity, grid.layout, at};
+      eddy_viscosity == nullptr ? add<false>(u, spacing, cell, sums)
+                                : add<true>(u, spacing, cell, sums);
+    }
+  }
+
+  template <bool HasEddyViscosity, class Stencil>
+  SQUALL_INLINE void add(const Stencil& u, const Spacings<Real>& spacing, const Index& cell,
+                         Accumulator& sums) const {
+    const double half_cell = volume(spacing, no_component) / 2;
+    Real squared_slopes = 0;
+    SQUALL_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      if (!u.spans(c)) continue;
+      // Each face lends the cell its half, which also suits the faces of open ends.
+      const double lower = u(c, here());
+      const double upper = u(c, along(c, 1));
+      sums.momentum[c] += (lower + upper) * half_cell;
+      sums.energy += (lower * lower + upper * upper) * (half_cell / 2);
+      SQUALL_UNROLL
+      for (int d = 0; d < 3; ++d) {
+        if (!u.spans(d)) continue;
+        const Real gradient = derivative(u, spacing, c, d, c == d ? 1 : 0);
+        const Real edge = spacing[c].gap * spacing[d].gap * spacing[c == d ? c : 3 - c - d].width;
+        const Real in_fluid = grid.is_sealed(d, cell[d]) ? 0 : edge;
+        squared_slopes += gradient * gradient * (c == d ? volume(spacing, no_component) : in_fluid);
+      }
+    }
+    sums.squared_slopes += squared_slopes;
+    sums.max_divergence = larger(sums.max_divergence, std::fabs(divergence(u, spacing)));
+    Real rate = stability_rate(u, spacing, cfl_coefficients);
+    if constexpr (HasEddyViscosity) {
+      const auto eddy = field_around<ExtraField::eddy_viscosity>(u, eddy_viscosity, grid, cell);
+      sums.eddy_dissipation += eddy_dissipation(grid, u, eddy, spacing, cell);
+      rate += eddy_rate(eddy(here()), spacing, cfl_coefficients);
+    }
+    sums.rate.merge(ArgMax::of(magnitude_bits(rate), grid.label(cell)));
+  }
+};
+
+struct WallSums {
+  double squared_slopes = 0;  // integral of |grad u|^2 over the half cells beside walls
+  double eddy_dissipation = 0;
+  std::array<double, 12> stresses{};  // integrals over each wall
+
+  // The place in `stresses` of component c on one side of axis d.
+  static SQUALL_INLINE constexpr int place(int c, int d, int side) {
+    return 4 * d + 2 * side + (c > d ? c - 1 : c);
+  }
+
+  SQUALL_INLINE void merge(const WallSums& other) {
+    squared_slopes += other.squared_slopes;
+    eddy_dissipation += other.eddy_dissipation;
+    SQUALL_UNROLL
+    for (int n = 0; n < 12; ++n) stresses[n] += other.stresses[n];
+  }
+};
+
+template <class Real>
+struct WallReduction {
+  using Accumulator = WallSums;
+
+  Grid<Real> grid;
+  Components<const Real> velocity;  // projected, with ghosts
+  Region beside_walls;              // box 2 d + side is beside that wall
+  Mask mask;
+  Real viscosity;
+  const Real* eddy_viscosity;  // with ghosts; optional
+
+  [[nodiscard]] Region region() const { return beside_walls; }
+
+  SQUALL_INLINE void operator()(const Index& cell, int box, Accumulator& sums) const {
+    const Spacings<Real> spacing = grid.spacings(cell);
+    SQUALL_UNROLL
+    for (int wall = 0; wall < 6; ++wall) {
+      const int d = wall / 2;
+      const int side = wall % 2;
+      SQUALL_UNROLL
+      for (int c = 0; c < 3; ++c) {
+        if (wall != box || c == d || !grid.spans(c)) continue;
+        const double half_area = face_area(spacing, d) / 2;
+        SQUALL_UNROLL
+        for (int upper = 0; upper < 2; ++upper) {
+          const ArrayStencil<Real> u{velocity, grid.layout, grid.offset(shifted(cell, c, upper))};
+          const double shear = mask.blocks(c, u.at) ? 0 : derivative(u, spacing, c, d, side);
+          const double eddy =
+              eddy_viscosity == nullptr
+                  ? 0
+                  : eddy_viscosity_at<Real>(
+                        CentreStencil<Real>{eddy_viscosity + u.at, grid.layout.strides}, c, d,
+                        side);
+          const double squared = shear * shear * half_area * spacing[d].width / 2;
+          sums.squared_slopes += squared;
+          sums.eddy_dissipation += eddy * squared;
+          sums.stresses[Accumulator::place(c, d, side)] +=
+              (viscosity + eddy) * shear * (1 - 2 * side) * half_area;
+        }
+      }
+    }
+  }
+};
+
+struct PressureSums {
+  double integral = 0;
+  double extent = 0;        // the volume or area that it was taken over
+  double max_change = 0;    // of the velocity, per unit time
+  double max_tendency = 0;  // the same, but for the pressure
+
+  SQUALL_INLINE void merge(const PressureSums& other) {
+    integral += other.integral;
+    extent += other.extent;
+    max_change = larger(max_change, other.max_change);
+    max_tendency = larger(max_tendency, other.max_tendency);
+  }
+};
+
+template <class Real>
+struct PressureReduction {
+  using Accumulator = PressureSums;
+
+  Grid<Real> grid;
+  Components<const Real> tendency;  // optional
+  const Real* pressure;             // with ghosts
+  std::array<Real, 3> bulk_acceleration;
+  Mask mask;
+
+  [[nodiscard]] Region region() const { return grid.layout.interior(); }
+
+  SQUALL_INLINE void operator()(const Index& cell, int /*box*/, Accumulator& sums) const {
+    const std::int64_t at = grid.offset(cell);
+    const double fluid = mask.has(Mask::inert, at) ? 0 : volume(grid.spacings(cell), no_component);
+    sums.integral += pressure[at] * fluid;
+    sums.extent += fluid;
+    SQUALL_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      if (tendency[c] == nullptr) continue;
+      const Real change =
+          tendency[c][at] - projection(pressure[at], pressure[grid.offset(shifted(cell, c, -1))],
+                                       grid.axis[c].inv_gap[cell[c]], bulk_acceleration[c]);
+      sums.max_change = larger(sums.max_change, std::fabs(change));
+      sums.max_tendency = larger(sums.max_tendency, std::fabs(tendency[c][at]));
+    }
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,122 @@
+// Between fields in internal order and dense arrays in the user's.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/immersed/mask.hpp"
+#include "kernels/momentum/stencil.hpp"
+
+namespace squall {
+
+// A run of values in a [z][y][x][component] block.
+struct UserRun {
+  Index user_axis;  // by internal axis
+  Index extent;     // x, y, z
+  int components;
+  std::int64_t first;
+  std::int64_t count;
+  Index origin{};  // the block's first cell, by internal axis
+
+  [[nodiscard]] Region launch() const { return List{count}.region(); }
+
+  [[nodiscard]] SQUALL_INLINE int component(std::int64_t n) const {
+    return components == 1 ? 0 : static_cast<int>((first + n) % components);
+  }
+  [[nodiscard]] SQUALL_INLINE Index cell(std::int64_t n) const {
+    const Index user = unflatten(components == 1 ? first + n : (first + n) / components, extent);
+    return {origin[0] + user[user_axis[0]], origin[1] + user[user_axis[1]],
+            origin[2] + user[user_axis[2]]};
+  }
+};
+
+enum class Sampled : std::uint8_t { field, velocity, vorticity, q_criterion, divergence, solid };
+
+template <class Real>
+struct Sample {
+  Grid<Real> grid;
+  UserRun run;
+  Index internal_axis;  // by the user's axis
+  Sampled what;
+  Components<const Real> velocity;  // projected, with ghosts
+  const Real* field;                // for Sampled::field
+  double level;                     // taken from the field
+  Mask mask;                        // for Sampled::solid
+  void* result;
+  bool as_double;
+
+  SQUALL_INLINE void operator()(const Index& launched) const {
+    const std::int64_t n = List::item(launched);
+    const double sampled = value(run.cell(n), run.component(n));
+    if (as_double) {
+      static_cast<double*>(result)[n] = sampled;
+    } else {
+      static_cast<float*>(result)[n] = static_cast<float>(sampled);
+    }
+  }
+
+  [[nodiscard]] SQUALL_INLINE double value(const Index& cell, int component) const {
+    const ArrayStencil<Real> u{velocity, grid.layout, grid.offset(cell)};
+    switch (what) {
+      case Sampled::field:
+        return field[grid.offset(cell)] - level;
+      case Sampled::velocity: {
+        const int c = internal_axis[component];
+        return grid.spans(c) ? (u(c, here()) + u(c, along(c, 1))) / 2 : 0;
+      }
+      case Sampled::vorticity: {
+        const int a = internal_axis[(component + 1) % 3];
+        const int b = internal_axis[(component + 2) % 3];
+        const Tensor<Real> gradient = velocity_gradient(u, grid.spacings(cell));
+        return gradient[b][a] - gradient[a][b];
+      }
+      case Sampled::q_criterion:
+        return q_criterion(velocity_gradient(u, grid.spacings(cell)));
+      case Sampled::solid:
+        return mask.has(Mask::solid_centre, grid.offset(cell)) ? 1 : 0;
+      default:
+        return divergence(u, grid.spacings(cell));
+    }
+  }
+
+  // (|rotation|^2 - |strain|^2) / 2, which is -(du_c/dx_d)(du_d/dx_c) / 2.
+  static SQUALL_INLINE Real q_criterion(const Tensor<Real>& gradient) {
+    Real sum = 0;
+    SQUALL_UNROLL
+    for (int pair = 0; pair < 9; ++pair) {
+      sum -= gradient[pair / 3][pair % 3] * gradient[pair % 3][pair / 3];
+    }
+    return sum / 2;
+  }
+};
+
+// The way back, for one component.
+template <class Real>
+struct Scatter {
+  Grid<Real> grid;
+  UserRun run;
+  const Real* values;
+  Real* field;
+  int component;  // whose shut faces are zero, or no_component
+
+  SQUALL_INLINE void operator()(const Index& launched) const {
+    const std::int64_t n = List::item(launched);
+    const Index cell = run.cell(n);
+    const bool shut = component != no_component && grid.is_shut(component, cell[component]);
+    field[grid.offset(cell)] = shut ? 0 : values[n];
+  }
+};
+
+// Picks values from a field. Launch over a list.
+template <class Real>
+struct Gather {
+  const Real* field;
+  const std::int64_t* offsets;
+  double* values;
+
+  SQUALL_INLINE void operator()(const Index& launched) const {
+    const std::int64_t n = List::item(launched);
+    values[n] = field[offsets[n]];
+  }
+};
+
+}  // namespace squall

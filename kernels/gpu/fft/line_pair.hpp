@@ -1,0 +1,207 @@
+// The transform of kernels/gpu/fft/real_modes.hpp, for a length that is known to the compiler.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "kernels/gpu/fft/real_modes.hpp"
+
+namespace squall::gpu {
+
+// The transform decimates in frequency, in passes of radix 8, `groups` (1 or 8), `middle` and 8.
+struct LineShape {
+  static constexpr int outer = 8;
+
+  int length;
+  int groups;
+  int middle;
+  int butterflies;
+  int threads;
+  int places;
+  // Where the factors of each step start; those of the first pass, at 0.
+  int pairing_factors;
+  int middle_factors;
+  int group_factors;
+
+  constexpr explicit LineShape(int n)
+      : length(n),
+        groups(n > 1024 ? outer : 1),
+        middle(n / (outer * groups * outer)),
+        butterflies(n / outer),
+        threads(butterflies / 2),
+        places(place(0, groups * middle, 0)),
+        pairing_factors(n),
+        middle_factors(2 * n),
+        group_factors(middle_factors + outer * middle) {}
+
+  // Of point (a, b, c) between passes. The padding spreads every pass over all banks.
+  static SQUALL_INLINE constexpr int place(int a, int b, int c) {
+    return (outer + 1) * (a + outer * b) + c;
+  }
+
+  template <class Real>
+  [[nodiscard]] Factors<Real> make_factors() const {
+    Factors<Real> all;
+    all.add_pass(length, butterflies);
+    all.add_pairing(length);
+    all.add_pass(outer * middle, outer);
+    all.add_pass(butterflies, outer * middle);
+    return all;
+  }
+};
+
+// One thread's share: two butterflies of the outer passes. Among the modes they hold both k and
+// n - k, and among the cells both k and n - 1 - k, which Makhoul's order takes from two neighbours.
+// All threads of the line must finish each pass before any starts the next.
+template <class Real, int Length, bool Backward>
+class LinePair {
+ public:
+  static constexpr int groups = LineShape{Length}.groups;
+  static constexpr int middle = LineShape{Length}.middle;
+  static constexpr int threads = LineShape{Length}.threads;
+
+  SQUALL_INLINE LinePair(bool closed, const Complex<Real>* factors, int thread,
+                         Complex<Real>* between)
+      : closed_(closed), factors_(factors), thread_(thread), between_(between) {}
+
+  // Lines has get(i) and set(i, z), and get_two(i) and set_two(i, z) for i and i + 1 with i even.
+  // Rows of a divergence may have seams too.
+  template <class TridiagonalSystems>
+  SQUALL_INLINE void first_pass(const TridiagonalSystems& lines) const {
+    const Butterflies own = own_butterflies(Backward);
+    Values values;
+    if (!Backward && closed_) {
+      each_neighbours(own, values, [&](int cell, Complex<Real>& uniform, Complex<Real>& odd) {
+        const Points<Real, 2> two = lines.get_two(cell);
+        uniform = two[0];
+        odd = two[1];
+      });
+      close_seams(lines, own, values,
+                  [](int k, int m) { return m < outer / 2 ? 2 * k : 2 * (Length - k) - 1; });
+    } else {
+      each_value([&](int h, int m) { values[h][m] = lines.get(index(own[h], m)); });
+      close_seams(lines, own, values, [](int k, int /*m*/) { return k; });
+    }
+    if constexpr (Backward) pair_up(own, values);
+    values = {dft<outer>(values[0]), dft<outer>(values[1])};
+    each_value([&](int h, int a) {
+      between_[LineShape::place(a, own[h] >> 3, own[h] & 7)] =
+          a == 0 ? values[h][a] : values[h][a] * factors_[index(own[h], a)];
+    });
+  }
+
+  // Only if there are groups.
+  SQUALL_INLINE void group_pass() const {
+    constexpr int first_factor = LineShape{Length}.group_factors;
+    for (int n = thread_; n < butterflies; n += threads) {
+      const int b = n >> 6;
+      inner_butterfly<outer>(between_ + LineShape::place(n >> 3 & 7, b, n & 7),
+                             LineShape::place(0, middle, 0),
+                             factors_ + first_factor + outer * b + (n & 7), outer * middle);
+    }
+  }
+
+  SQUALL_INLINE void middle_pass() const {
+    constexpr int first_factor = LineShape{Length}.middle_factors;
+    constexpr int of_group = threads / groups;
+    constexpr int count = outer * outer;
+    const int group = groups == 1 ? 0 : thread_ / of_group;
+    SQUALL_UNROLL
+    for (int first = 0; first < count; first += of_group) {
+      const int n = first + thread_ - group * of_group;
+      if (first + of_group > count && n >= count) return;
+      inner_butterfly<middle>(between_ + LineShape::place(n >> 3, group * middle, n & 7),
+                              LineShape::place(0, 1, 0), factors_ + first_factor + (n & 7), outer);
+    }
+  }
+
+  template <class TridiagonalSystems>
+  SQUALL_INLINE void last_pass(const TridiagonalSystems& lines) const {
+    const Butterflies own = own_butterflies(!Backward);
+    Values values;
+    each_value([&](int h, int c) {
+      const int k = own[h] >> 3;
+      const int b = groups == 1 ? k : (k & 7) * middle + (k >> 3);
+      values[h][c] = between_[LineShape::place(own[h] & 7, b, c)];
+    });
+    values = {dft<outer>(values[0]), dft<outer>(values[1])};
+    if constexpr (!Backward) pair_up(own, values);
+    if (Backward && closed_) {
+      each_neighbours(own, values, [&](int cell, Complex<Real>& uniform, Complex<Real>& odd) {
+        lines.set_two(cell, {uniform, odd});
+      });
+    } else {
+      each_value([&](int h, int m) { lines.set(index(own[h], m), values[h][m]); });
+    }
+  }
+
+ private:
+  static constexpr int outer = LineShape::outer;
+  static constexpr int butterflies = LineShape{Length}.butterflies;
+  using Butterflies = std::array<int, 2>;
+  using Values = std::array<Points<Real, outer>, 2>;
+
+  [[nodiscard]] SQUALL_INLINE Butterflies own_butterflies(bool of_modes) const {
+    if (!of_modes) return {thread_, butterflies - 1 - thread_};
+    return {thread_, thread_ == 0 ? butterflies / 2 : butterflies - thread_};
+  }
+  static SQUALL_INLINE int index(int first, int m) { return first + m * butterflies; }
+
+  template <class Visit>
+  static SQUALL_INLINE void each_value(const Visit& visit) {
+    SQUALL_UNROLL
+    for (int n = 0; n < 2 * outer; ++n) visit(n / outer, n % outer);
+  }
+  template <class Visit>
+  static SQUALL_INLINE void each_neighbours(const Butterflies& own, Values& values,
+                                            const Visit& visit) {
+    each_value([&](int h, int m) {
+      if (m < outer / 2) visit(2 * index(own[h], m), values[h][m], values[1 - h][outer - 1 - m]);
+    });
+  }
+
+  template <class TridiagonalSystems, class CellAt>
+  static SQUALL_INLINE void close_seams(const TridiagonalSystems& lines, const Butterflies& own,
+                                        Values& values, const CellAt& cell_at) {
+    if constexpr (requires { lines.edges; }) {
+      const auto each_cell = [&](const auto& amend) {
+        each_value([&](int h, int m) { amend(cell_at(index(own[h], m), m), values[h][m]); });
+      };
+      lines.edges.template close<true>(each_cell);
+    }
+  }
+
+  SQUALL_INLINE void mix(int k, Complex<Real>& own, Complex<Real>& mirror) const {
+    constexpr int first_factor = LineShape{Length}.pairing_factors;
+    pair_modes<Backward>(factors_[first_factor + k], own, mirror);
+  }
+
+  // Each of the first thread's butterflies is its own mirror.
+  SQUALL_INLINE void pair_up(const Butterflies& own, Values& values) const {
+    if (thread_ != 0) {
+      SQUALL_UNROLL
+      for (int m = 0; m < outer; ++m) mix(index(own[0], m), values[0][m], values[1][outer - 1 - m]);
+      return;
+    }
+    SQUALL_UNROLL
+    for (int m = 0; m < outer / 2; ++m) {
+      if (m > 0) mix(index(own[0], m), values[0][m], values[0][outer - m]);
+      mix(index(own[1], m), values[1][m], values[1][outer - 1 - m]);
+    }
+  }
+
+  template <int Radix>
+  static SQUALL_INLINE void inner_butterfly(Complex<Real>* points, std::ptrdiff_t stride,
+                                            const Complex<Real>* factors,
+                                            std::ptrdiff_t factor_stride) {
+    butterfly<Radix>([&](int b) -> auto& { return points[b * stride]; },
+                     [&](int b) { return factors[b * factor_stride]; });
+  }
+
+  bool closed_;
+  const Complex<Real>* factors_;
+  int thread_;
+  Complex<Real>* between_;
+};
+
+}  // namespace squall::gpu

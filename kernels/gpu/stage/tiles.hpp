@@ -1,0 +1,168 @@
+// The geometry of the stage kernel. A block owns a tile of a plane and marches along the slab axis
+// through a ring of shared-memory planes with halos.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "kernels/momentum/stage.hpp"
+
+namespace squall::gpu {
+
+inline constexpr int longest_march = 64;
+
+template <class Real, int Width, int Height, int RowsPerThread, int BlocksPerMultiprocessor,
+          ExtraField Field = ExtraField::nothing>
+struct Tile {
+  static constexpr int width = Width;
+  static constexpr int height = Height;
+  static constexpr int rows_per_thread = RowsPerThread;
+  static constexpr int resident_blocks = BlocksPerMultiprocessor;
+  static constexpr bool is_2d = Height == 1;
+  static constexpr int dimensions = is_2d ? 2 : 3;
+  static constexpr ExtraField extra = Field;
+  static constexpr int component_step = is_2d ? 2 : 1;
+  static constexpr int threads = Width * Height / RowsPerThread;
+
+  // Copies are 16 bytes, so the halo along a row is a whole copy wide. Below the tile there are
+  // two rows, as projecting the first takes the potential of the second. A scalar's limiter
+  // reaches two rows to either side.
+  static constexpr int copy_length = 16 / sizeof(Real);
+  static constexpr int rows_below = is_2d ? 0 : 2;
+  static constexpr int rows_above = Field == ExtraField::scalar ? 2 : rows_below / 2;
+  static constexpr int pitch = Width + 2 * copy_length;
+  static constexpr int plane_size = pitch * (rows_below + Height + rows_above);
+  static constexpr int copies = plane_size / copy_length;
+
+  // In a slot of the ring, component c is a plane from start(c) on, of which it holds only the part
+  // that a stencil reads. The other field counts as component 3.
+  static constexpr int first_read = is_2d ? 0 : pitch;
+  static constexpr int read_size = pitch * (is_2d ? 1 : Height + 2);
+  static constexpr int slot_size = dimensions * read_size +
+                                   (Field == ExtraField::eddy_viscosity ? read_size : 0) +
+                                   (Field == ExtraField::scalar ? plane_size : 0);
+  static SQUALL_INLINE constexpr int start(int c) {
+    const bool is_whole = c == 3 && Field == ExtraField::scalar;
+    return (is_2d ? c / 2 : c) * read_size - (is_whole ? 0 : first_read);
+  }
+
+  // The stencil reads three planes of the velocity while the next arrives; the projection, two
+  // of the potential.
+  static constexpr int velocity_slots = 4;
+  static constexpr int potential_slots = 3;
+  static constexpr int face_size = (Width + 1) * (Height + 1);  // new faces, for the divergence
+  static constexpr int faces_size = (dimensions - 1) * face_size;
+  static constexpr int ring_size = potential_slots * plane_size + velocity_slots * slot_size;
+
+  // A block's shared memory.
+  struct Shared {
+    alignas(16) std::array<Real, ring_size> ring;
+    std::array<Spacing<Real>, longest_march + 2> along_march;  // from the plane below the first
+    std::array<Real, 3> bulk;
+    std::array<Real, faces_size> faces;
+  };
+  static constexpr int shared_bytes = sizeof(Shared);
+
+  // Of cell (i, j) of the tile, in a plane.
+  static SQUALL_INLINE constexpr int place(int i, int j) {
+    return copy_length + i + (rows_below + j) * pitch;
+  }
+  // The first cell of the nth copy.
+  static SQUALL_INLINE constexpr Index copied_cell(int n) {
+    return {n * copy_length % pitch - copy_length, n * copy_length / pitch - rows_below, 0};
+  }
+
+  // The ring of cells around the tile.
+  static constexpr int halo_cells = is_2d ? 2 : 2 * (Width + 2) + 2 * Height;
+  static SQUALL_INLINE constexpr Index halo_cell(int n) {
+    if (n < 2 * Height) return {n % 2 == 0 ? -1 : Width, n / 2, 0};
+    const int along_rows = n - 2 * Height;
+    return {along_rows % (Width + 2) - 1, along_rows < Width + 2 ? -1 : Height, 0};
+  }
+  static_assert(halo_cells <= threads);
+};
+
+template <class Real>
+using Tile2d = Tile<Real, 128, 1, 1, 4>;
+template <class Real>
+using WideTile = Tile<Real, 256, 1, 1, 3>;
+// Fits the 64 KiB of the oldest cards, and gives a small mesh enough blocks.
+template <class Real, ExtraField Field = ExtraField::nothing>
+using SmallTile = Tile<Real, 32, 8, 1, 2, Field>;
+template <class Real>
+using LargeTile = Tile<Real, 64, 8, 2, sizeof(Real) == 4 ? 3 : 2>;
+
+template <class Shape>
+constexpr bool fits(int shared_bytes) {
+  constexpr int for_reductions = 768;
+  return Shape::shared_bytes + for_reductions <= shared_bytes;
+}
+
+template <class Real>
+bool suits_wide_tiles(const Grid<Real>& grid, int multiprocessors) {
+  const int overhang = round_up(grid.cells(0), WideTile<Real>::width) - grid.cells(0);
+  return volume(grid.layout.cells) >= std::int64_t{3800} * multiprocessors &&
+         overhang < grid.cells(0) / 8;
+}
+
+template <class Real>
+bool suits_large_tiles(const Grid<Real>& grid, int multiprocessors, int shared_bytes) {
+  const bool overhangs = grid.cells(0) % LargeTile<Real>::width != 0;
+  const std::int64_t enough_cells = std::int64_t{overhangs ? 15'000 : 1900} * multiprocessors;
+  return grid.has_uniform_planes() && volume(grid.layout.cells) >= enough_cells &&
+         grid.cells(0) > SmallTile<Real>::width && fits<LargeTile<Real>>(shared_bytes);
+}
+
+// Whether tiles copy the halo beyond a periodic row's end from its other end, not from the ghosts.
+template <class Real>
+SQUALL_INLINE bool tiles_wrap_rows(const Grid<Real>& grid) {
+  return grid.axis[0].edge[0] == Edge::wrap && grid.cells(0) % SmallTile<Real>::copy_length == 0;
+}
+
+// How a slab is cut into marches.
+struct Marches {
+  Index extent;  // of each: the tile's width and height, and a number of planes
+  Index count;
+
+  [[nodiscard]] unsigned blocks() const { return static_cast<unsigned>(volume(count)); }
+  [[nodiscard]] SQUALL_INLINE Index corner(unsigned block) const {
+    const Index place = unflatten(block, count);
+    return {place[0] * extent[0], place[1] * extent[1], place[2] * extent[2]};
+  }
+
+  // Blocks run in waves, and each march first loads three planes that it does not compute. This
+  // takes the length that ends soonest; but not so long that neighbours drift apart and miss each
+  // other's halos in the cache.
+  template <class Shape>
+  static Marches of(const Index& cells, int multiprocessors) {
+    const auto cut = [&](int planes) {
+      return Marches{{Shape::width, Shape::height, planes},
+                     {divide_up(cells[0], Shape::width), divide_up(cells[1], Shape::height),
+                      divide_up(cells[2], planes)}};
+    };
+    const std::int64_t resident = std::int64_t{multiprocessors} * Shape::resident_blocks;
+    const auto duration = [&](int planes) {
+      const std::int64_t blocks = volume(cut(planes).count);
+      const double pace =
+          blocks <= multiprocessors ? 0.62 : 1;  // of a block with no other beside it
+      return static_cast<double>(divide_up(blocks, resident)) * (planes + 3) * pace;
+    };
+    int best = 1;
+    for (int planes = 2; planes <= std::min(cells[2], longest_march); ++planes) {
+      if (duration(planes) < duration(best)) best = planes;
+    }
+    return cut(best);
+  }
+};
+
+// With any of the tiles.
+template <class Real>
+unsigned most_marches(const Index& cells, int multiprocessors) {
+  const auto most = [&]<class... Shapes>(Shapes...) {
+    return std::max({Marches::of<Shapes>(cells, multiprocessors).blocks()...});
+  };
+  return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{}, LargeTile<Real>{});
+}
+
+}  // namespace squall::gpu

@@ -1,0 +1,231 @@
+#include "kernels/gpu/tridiagonal/solve.hpp"
+
+#include <cuda_pipeline_primitives.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/gpu/launch.cuh"
+#include "kernels/gpu/tridiagonal/blocks.hpp"
+
+namespace squall::gpu {
+namespace {
+
+// The threads of a column join their segments pairwise, up a tree and down again. Each thread but
+// the first owns the node at its own low end.
+template <class Real>
+class SegmentTree {
+ public:
+  __device__ SegmentTree(Segment<Real>* segments, Real* values, int count)
+      : segments_(segments + threadIdx.x), values_(values + threadIdx.x), count_(count) {}
+
+  // Returns the whole piece to the first thread.
+  __device__ Segment<Real> condense(const Segment<Real>& mine) {
+    if (place_ < count_) segments_[at(place_)] = mine;
+    for (int span = 1; span < count_; span *= 2) {
+      __syncthreads();
+      if (joins_at(span)) node_ = join(segments_[at(place_ - span)], segments_[at(place_)]);
+    }
+    __syncthreads();
+    return place_ == 0 ? segments_[0] : mine;
+  }
+
+  // Takes the ends of the whole piece from the first thread, and gives each thread its own.
+  __device__ EndValues<Real> expand(const EndValues<Real>& whole) const {
+    if (place_ == 0) {
+      values_[0] = whole.low;
+      values_[at(count_)] = whole.high;
+    }
+    for (int span = count_ > 1 ? 1 << (31 - __clz(count_ - 1)) : 0; span > 0; span /= 2) {
+      __syncthreads();
+      if (joins_at(span)) {
+        values_[at(place_)] =
+            node_({values_[at(place_ - span)], values_[at(min(place_ + span, count_))]});
+      }
+    }
+    __syncthreads();
+    return {values_[at(min(place_, count_))], values_[at(min(place_ + 1, count_))]};
+  }
+
+ private:
+  [[nodiscard]] __device__ bool joins_at(int span) const {
+    return (place_ & (2 * span - 1)) == span && place_ < count_;
+  }
+  static __device__ int at(int place) { return place * static_cast<int>(blockDim.x); }
+
+  Segment<Real>* segments_;
+  Real* values_;
+  int count_;
+  int place_ = static_cast<int>(threadIdx.y);
+  Node<Real> node_{};
+};
+
+// A thread's rows of one column after another. The next column arrives in one inbox while this one
+// is solved in the other; each node keeps its own part there and its weights in registers.
+template <class Real, int Rows>
+class OwnRows {
+ public:
+  __device__ OwnRows(const TridiagonalSystems<Real>& lines, Real* inboxes, int first, int end)
+      : lines_(lines),
+        inboxes_(inboxes),
+        first_(min(first, end - 1)),
+        count_(min(Rows, end - first)) {}
+
+  __device__ void fetch(int column) {
+    in_hand_ = Rows - in_hand_;
+    if (column < lines_.columns) {
+      const Real* from = lines_.values + lines_.at(first_, column);
+      each_row([&](int r) {
+        __pipeline_memcpy_async(inboxes_ + (Rows - in_hand_) + r, from + lines_.at(r, 0),
+                                sizeof(Real));
+      });
+    }
+    __pipeline_commit();
+  }
+
+  // Of the column that was fetched last but one.
+  __device__ Segment<Real> condense(Real lambda) {
+    __pipeline_wait_prior(1);
+    Real* values = inboxes_ + in_hand_;
+    Segment<Real> segment = lines_.row(first_, lambda, values[0]);
+    each_row([&](int r) {
+      if (r == 0) return;
+      const Node<Real> node = join(segment, lines_.row(first_ + r, lambda, values[r]));
+      weights_[r] = {node.from_low, node.from_high};
+      values[r] = node.own;
+    });
+    return segment;
+  }
+
+  __device__ void expand(int column, EndValues<Real> ends) const {
+    Real* to = lines_.values + lines_.at(first_, column);
+    SQUALL_UNROLL
+    for (int r = Rows - 1; r >= 0; --r) {
+      if (r >= count_) continue;
+      to[lines_.at(r, 0)] = ends.high;
+      if (r > 0)
+        ends.high = Node<Real>{weights_[r].low, weights_[r].high, inboxes_[in_hand_ + r]}(ends);
+    }
+  }
+
+ private:
+  // A thread with all its rows has no branch between them.
+  template <class Visit>
+  __device__ void each_row(const Visit& visit) const {
+    if (count_ == Rows) {
+      SQUALL_UNROLL
+      for (int r = 0; r < Rows; ++r) visit(r);
+      return;
+    }
+    SQUALL_UNROLL
+    for (int r = 0; r < Rows - 1; ++r) {
+      if (r < count_) visit(r);
+    }
+  }
+
+  const TridiagonalSystems<Real>& lines_;
+  Real* inboxes_;
+  int first_;
+  int count_;
+  int in_hand_ = 0;  // where the inbox being solved starts
+  std::array<EndValues<Real>, Rows> weights_{};
+};
+
+// Threads are (column, segment), and blocks (group of columns, piece).
+template <class Real, int Rows>
+__global__ void __launch_bounds__(line_threads)
+    line_kernel(TridiagonalSystems<Real> lines, TridiagonalPass pass) {
+  extern __shared__ __align__(16) std::byte shared[];  // NOLINT(modernize-avoid-c-arrays)
+  const int threads = static_cast<int>(blockDim.x * blockDim.y);
+  const int thread = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
+  auto* segments = reinterpret_cast<Segment<Real>*>(shared);
+  auto* node_values = reinterpret_cast<Real*>(segments + threads);
+  Real* inboxes = node_values + 2 * threads;
+  Real* conductance = inboxes + threads * LineBlock<Real, Rows>::inbox_size;
+  Real* width = conductance + lines.rows_per_piece;
+
+  // The columns streaming by would push the coefficients out of the cache.
+  const int piece = static_cast<int>(blockIdx.y);
+  const int start = piece * lines.rows_per_piece;
+  const int rows = min(lines.rows_per_piece, lines.rows - start);
+  for (int k = thread; k < rows; k += threads) {
+    conductance[k] = lines.conductance[start + k];
+    width[k] = lines.width[start + k];
+  }
+  __syncthreads();
+  follow_previous_kernel();
+  lines.values += lines.at(start, 0);
+  lines.conductance = conductance;
+  lines.width = width;
+
+  OwnRows<Real, Rows> own(lines, inboxes + thread * LineBlock<Real, Rows>::inbox_size,
+                          static_cast<int>(threadIdx.y) * Rows, rows);
+  SegmentTree<Real> tree(segments, node_values, divide_up(rows, Rows));
+
+  const int lane = static_cast<int>(threadIdx.x);
+  const int stride = static_cast<int>(gridDim.x * blockDim.x);
+  int column = static_cast<int>(blockIdx.x * blockDim.x) + lane;
+  own.fetch(column);
+  Real next_lambda = lines.eigenvalue[min(column, lines.columns - 1)];
+  for (; column - lane < lines.columns; column += stride) {
+    const Real lambda = next_lambda;
+    next_lambda = lines.eigenvalue[min(column + stride, lines.columns - 1)];
+    own.fetch(column + stride);
+    const Segment<Real> mine = own.condense(lambda);
+    const Segment<Real> whole = tree.condense(mine);
+    const bool has_column = column < lines.columns;
+    const bool leads = threadIdx.y == 0 && has_column;
+    const std::int64_t place = lines.at(piece, column);
+    if (pass == TridiagonalPass::condense) {
+      if (leads) lines.pieces.set(place, whole);
+      continue;
+    }
+    EndValues<Real> ends{};
+    if (leads) ends = pass == TridiagonalPass::whole ? close_cycle(whole) : lines.ends[place];
+    ends = tree.expand(ends);
+    if (has_column) own.expand(column, ends);
+  }
+}
+
+template <class Real, int Rows>
+void launch_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, TridiagonalPass pass) {
+  // So few columns are solved sooner if they are spread over more multiprocessors.
+  constexpr int few_columns = 8;
+  const bool spreads =
+      lines.at(lines.piece_count(), 0) <= few_columns * queue.own_multiprocessors();
+  const LineBlock<Real, Rows> block(lines.rows_per_piece, queue.shared_bytes,
+                                    spreads ? few_columns : line_threads);
+  const int shared_bytes = block.shared_bytes();
+  const auto kernel = line_kernel<Real, Rows>;
+  int resident = 0;
+  allow_shared_bytes(kernel, queue.shared_bytes);
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, block.threads(),
+                                                      shared_bytes),
+        "to plan the line solve");
+  const int groups = std::clamp(resident * queue.multiprocessors / lines.piece_count(), 1,
+                                divide_up(lines.columns, block.columns));
+  launch_blocks(
+      queue, kernel,
+      {dim3(groups, lines.piece_count()), dim3(block.columns, block.segments), shared_bytes}, lines,
+      pass);
+}
+
+}  // namespace
+
+template <class Real>
+void solve_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, TridiagonalPass pass) {
+  // A problem too small to fill the card is done sooner by more threads with fewer rows each.
+  constexpr int few_rows = 4;
+  const bool small = lines.at(lines.rows, 0) < std::int64_t{4096} * queue.multiprocessors &&
+                     lines.rows_per_piece <= 256;
+  if (small) {
+    launch_lines<Real, few_rows>(queue, lines, pass);
+  } else {
+    launch_lines<Real, 128 / sizeof(Real)>(queue, lines, pass);
+  }
+}
+
+template void solve_lines(const Queue&, const TridiagonalSystems<float>&, TridiagonalPass);
+template void solve_lines(const Queue&, const TridiagonalSystems<double>&, TridiagonalPass);
+
+}  // namespace squall::gpu

@@ -1,0 +1,68 @@
+// Transforms over the planes of a slab, as the pressure solver asks for them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+
+#include "kernels/core/index.hpp"
+
+namespace squall {
+
+// Out of place; it may spoil its input. Both arrays start at a multiple of 32 bytes.
+template <class Real>
+using Transform = std::function<void(Real* from, Real* to)>;
+
+// An unnormalised real Fourier transform along axis 0, or axes 0 and 1. With one axis, the rows of
+// all planes must be evenly spaced.
+struct FourierPlan {
+  Index cells;
+  bool both_axes;
+  bool backward;
+  Strides real;
+  Strides modes;  // in complex numbers; a row holds cells[0] / 2 + 1
+};
+
+// A transform along axis 0, or axes 0 and 1, between cells in their natural order and as many real
+// modes, of which the kth has wavenumber k. It may work in place. Forward and back, it multiplies
+// by the lengths. With one axis, the rows of all planes must be evenly spaced.
+struct RealModesPlan {
+  Index cells;
+  std::int64_t cells_of_all_ranks;
+  std::array<bool, 2> closed;  // or periodic
+  bool both_axes;
+  bool backward;
+  Strides from;
+  Strides to;
+
+  [[nodiscard]] int axes() const { return both_axes ? 2 : 1; }
+  // Along that axis, in a plane; with one axis, in all planes.
+  [[nodiscard]] SQUALL_INLINE int lines(int axis) const {
+    return both_axes ? cells[1 - axis] : cells[1] * cells[2];
+  }
+};
+
+// `batches` column-major products, result = left * right, of which one factor is the same square
+// matrix each time and the other is the input.
+template <class Real>
+struct ProductPlan {
+  struct Operand {
+    int leading;
+    std::int64_t batch_stride;
+  };
+
+  const Real* matrix;
+  int matrix_leading;
+  bool matrix_on_left;
+  int rows;  // of the result
+  int columns;
+  int batches;
+  Operand from;
+  Operand to;
+
+  [[nodiscard]] int inner() const { return matrix_on_left ? rows : columns; }
+  [[nodiscard]] Operand left() const { return matrix_on_left ? Operand{matrix_leading, 0} : from; }
+  [[nodiscard]] Operand right() const { return matrix_on_left ? from : Operand{matrix_leading, 0}; }
+};
+
+}  // namespace squall

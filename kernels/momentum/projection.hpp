@@ -1,0 +1,105 @@
+// The stored velocity is unprojected. These give the divergence-free one.
+#pragma once
+
+#include "kernels/momentum/stencil.hpp"
+#include "kernels/time/control.hpp"
+
+namespace squall {
+
+// A velocity with its ghosts and what projects it.
+template <class Real>
+struct Unprojected {
+  Components<const Real> velocity{};
+  const Real* potential = nullptr;
+  const Control* control = nullptr;
+
+  // What the projection takes from component c.
+  template <bool UniformPlanes = false>
+  [[nodiscard]] SQUALL_INLINE Real taken(const Grid<Real>& grid, int c, const Index& cell) const {
+    const std::int64_t at = grid.offset(cell);
+    return projection(potential[at], potential[at + grid.offset(along(c, -1))],
+                      grid.template inv_gap<UniformPlanes>(c, cell[c]),
+                      static_cast<Real>(control->bulk_correction[c]));
+  }
+  template <bool UniformPlanes = false>
+  [[nodiscard]] SQUALL_INLINE Real projected(const Grid<Real>& grid, int c,
+                                             const Index& cell) const {
+    return velocity[c][grid.offset(cell)] - taken<UniformPlanes>(grid, c, cell);
+  }
+};
+
+// The pressure of the last stage. Bodies and implicit diffusion do not commute with its gradient,
+// so they act on the velocity less this, and leave only its change to the projection.
+template <class Real>
+struct CarriedPressure {
+  const Real* potential = nullptr;
+  StageInterval interval;
+
+  // What it took from component c in its own stage, and what it would take over the span.
+  [[nodiscard]] SQUALL_INLINE Real last_impulse(const Grid<Real>& grid, int c,
+                                                const Index& cell) const {
+    return Unprojected<Real>{{}, potential, interval.control}.taken(grid, c, cell);
+  }
+  [[nodiscard]] SQUALL_INLINE Real impulse(const Grid<Real>& grid, int c, const Index& cell) const {
+    return static_cast<Real>(interval.carry()) * last_impulse(grid, c, cell);
+  }
+};
+
+// Makes a pressure the carried one, as if a stage of this duration had left it. The velocity must
+// have been projected in place.
+template <class Real>
+struct CarryPressure {
+  Grid<Real> grid;
+  const Real* pressure;  // with ghosts
+  Real duration;
+  std::array<double, 3> bulk_correction;
+  Components<Real> velocity;
+  Real* potential;
+
+  SQUALL_INLINE void operator()(const Index& cell) const {
+    const std::int64_t at = grid.offset(cell);
+    potential[at] = duration * pressure[at];
+    for (int c = 0; c < 3; ++c) {
+      if (!grid.spans(c) || grid.is_sealed(c, cell[c])) continue;
+      velocity[c][at] +=
+          projection(potential[at], duration * pressure[at + grid.offset(along(c, -1))],
+                     grid.axis[c].inv_gap[cell[c]], static_cast<Real>(bulk_correction[c]));
+    }
+  }
+};
+
+// An accessor that projects each value as it is read.
+template <class Real, int Dimensions = 0>
+struct ProjectingStencil {
+  const Grid<Real>& grid;
+  const Unprojected<Real>& state;
+  Index cell;
+
+  [[nodiscard]] SQUALL_INLINE bool spans(int d) const { return Dimensions == 3 || grid.spans(d); }
+  SQUALL_INLINE Real operator()(int c, const Index& offset) const {
+    return state.projected(grid, c,
+                           {cell[0] + offset[0], cell[1] + offset[1], cell[2] + offset[2]});
+  }
+};
+
+// Writes the projected velocity, which may replace the unprojected one.
+template <class Real>
+struct Project {
+  Grid<Real> grid;
+  Unprojected<Real> state;
+  Components<Real> result;
+
+  SQUALL_INLINE void operator()(const Index& cell) const {
+    std::array<Real, 3> values{};  // all loads come first, so that they overlap
+    SQUALL_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      if (grid.spans(c)) values[c] = state.projected(grid, c, cell);
+    }
+    SQUALL_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      if (grid.spans(c)) result[c][grid.offset(cell)] = values[c];
+    }
+  }
+};
+
+}  // namespace squall

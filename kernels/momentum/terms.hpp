@@ -1,0 +1,172 @@
+// The right-hand side of the momentum equation, composed of its terms.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <type_traits>
+
+#include "kernels/momentum/stencil.hpp"
+#include "kernels/turbulence/stress.hpp"
+
+namespace squall {
+
+// A scalar that accelerates the fluid (Boussinesq).
+template <class Real>
+struct Buoyant {
+  const Real* field = nullptr;  // with ghosts
+  std::array<Real, 3> acceleration{};
+};
+
+template <class Real>
+struct MomentumEquation {
+  std::array<Real, 3> viscosity{};  // by axis; 0 where it is left to the implicit solve
+  CflCoefficients<Real> cfl_coefficients;
+  std::array<Formula, 3> acceleration;
+  std::array<Real, 3> constant_acceleration{};  // the same, where it does not vary
+  bool forcing_reads_velocity = false;          // in its formulas
+  // A forcing that is linear in the velocity, as rotation and drag are, needs no formula.
+  bool has_linear_forcing = false;
+  Tensor<Real> per_velocity{};
+  const Buoyant<Real>* buoyant = nullptr;
+  int buoyant_count = 0;
+  Buoyant<Real> first_buoyant{};         // at hand, as there is seldom a second
+  const Real* eddy_viscosity = nullptr;  // with ghosts
+
+  [[nodiscard]] bool forcing_varies() const {
+    return std::ranges::any_of(acceleration, &Formula::varies);
+  }
+  [[nodiscard]] bool is_forced() const {
+    return forcing_varies() || has_linear_forcing ||
+           std::ranges::any_of(acceleration, std::identity{}, &Formula::constant);
+  }
+};
+
+// What the forcing of component c may depend on.
+template <class Real, class Stencil>
+SQUALL_INLINE Variables forcing_variables(const Grid<Real>& grid,
+                                          const MomentumEquation<Real>& equation, const Stencil& u,
+                                          int c, const Index& cell, double time) {
+  Variables variables = grid.variables(c, cell, time);
+  SQUALL_UNROLL
+  for (int d = 0; d < 3; ++d) {
+    if (equation.forcing_reads_velocity && u.spans(d)) {
+      variables[velocity_variable + d] = at_face<Real>(u, c, d);
+    }
+  }
+  return variables;
+}
+
+template <class Real, class Stencil>
+SQUALL_INLINE Real linear_forcing(const MomentumEquation<Real>& equation, const Stencil& u, int c) {
+  Real rate = 0;
+  SQUALL_UNROLL
+  for (int d = 0; d < 3; ++d) {
+    if (u.spans(d)) rate += equation.per_velocity[c][d] * at_face<Real>(u, c, d);
+  }
+  return rate;
+}
+
+// The body forces that a stage is compiled for: constant ones, those and either a linear forcing or
+// one buoyant scalar, or any.
+enum class Forces : std::uint8_t { constant, linear, buoyancy, any };
+
+// Their acceleration of component c.
+template <Forces Kinds, class Real, class Stencil>
+SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
+                              const Stencil& u, int c, const Index& cell, double time) {
+  Real rate = equation.constant_acceleration[c];
+  if constexpr (Kinds == Forces::any) {
+    if (const Formula& forcing = equation.acceleration[c]; forcing.varies()) {
+      rate = static_cast<Real>(forcing(forcing_variables(grid, equation, u, c, cell, time)));
+    }
+  }
+  if (Kinds == Forces::linear || (Kinds == Forces::any && equation.has_linear_forcing)) {
+    rate += linear_forcing(equation, u, c);
+  }
+  if constexpr (Kinds >= Forces::buoyancy) {
+    const auto lift = [&](const Buoyant<Real>& scalar) {
+      const auto field = field_around<ExtraField::scalar>(u, scalar.field, grid, cell);
+      if (scalar.acceleration[c] == 0) return Real{0};
+      return scalar.acceleration[c] * (Real{0.5} * (field(here()) + field(along(c, -1))));
+    };
+    if constexpr (Kinds == Forces::buoyancy) {
+      rate += lift(equation.first_buoyant);
+    } else {
+      for (int n = 0; n < equation.buoyant_count; ++n) rate += lift(equation.buoyant[n]);
+    }
+  }
+  return rate;
+}
+
+// What a stage is compiled for, so that a flow pays only for what it has.
+template <int Dimensions, bool UniformPlanes, Forces Kinds, bool HasEddyViscosity>
+struct Terms {
+  static constexpr int dimensions = Dimensions;
+  static constexpr bool uniform_planes = UniformPlanes;
+  static constexpr Forces forces = Kinds;
+  static constexpr bool eddy_viscous = HasEddyViscosity;
+
+  template <class Real>
+  static SQUALL_INLINE bool has_eddy_viscosity(const MomentumEquation<Real>& equation) {
+    return HasEddyViscosity && (Kinds != Forces::any || equation.eddy_viscosity != nullptr);
+  }
+
+  // du_c/dt but for the pressure.
+  template <class Real, class Stencil>
+  static SQUALL_INLINE Real tendency(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
+                                     const Stencil& u, const Spacings<Real>& spacing, int c,
+                                     const Index& cell, double time) {
+    const Real force = body_force<Kinds>(grid, equation, u, c, cell, time);
+    const Real rate = add_transport(force, u, spacing, equation.viscosity, c);
+    if (!has_eddy_viscosity(equation)) return rate;
+    const auto eddy =
+        field_around<ExtraField::eddy_viscosity>(u, equation.eddy_viscosity, grid, cell);
+    return add_eddy_transport(rate, u, eddy, spacing, c);
+  }
+
+  // The inverse of the longest stable step at this cell.
+  template <class Real, class Stencil>
+  static SQUALL_INLINE Real rate(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
+                                 const Stencil& u, const Spacings<Real>& spacing,
+                                 const Index& cell) {
+    const Real resolved = stability_rate(u, spacing, equation.cfl_coefficients);
+    if (!has_eddy_viscosity(equation)) return resolved;
+    const auto eddy =
+        field_around<ExtraField::eddy_viscosity>(u, equation.eddy_viscosity, grid, cell);
+    return resolved + eddy_rate(eddy(here()), spacing, equation.cfl_coefficients);
+  }
+};
+
+// Calls `use` with the number of dimensions as a type.
+template <class Use>
+void with_dimensions(const Layout& layout, const Use& use) {
+  layout.is_2d ? use(std::integral_constant<int, 2>{}) : use(std::integral_constant<int, 3>{});
+}
+
+// Calls `use` with the Terms of this flow.
+template <class Real, class Use>
+void with_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation, const Use& use) {
+  with_dimensions(grid.layout, [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
+    constexpr bool in_3d = Dimensions == 3;  // only such a flow may have an eddy viscosity
+    const bool uniform = grid.has_uniform_planes();
+    const bool buoyant = equation.buoyant_count == 1;
+    const bool eddy_viscous = equation.eddy_viscosity != nullptr;
+    const bool linear = equation.has_linear_forcing;
+    if (equation.forcing_varies() || equation.buoyant_count > 1 ||
+        (linear && (buoyant || eddy_viscous))) {
+      return use(Terms<Dimensions, false, Forces::any, in_3d>{});
+    }
+    if (linear) return use(Terms<Dimensions, false, Forces::linear, false>{});
+    if (eddy_viscous && buoyant) return use(Terms<Dimensions, false, Forces::buoyancy, in_3d>{});
+    if (eddy_viscous && uniform) return use(Terms<Dimensions, true, Forces::constant, in_3d>{});
+    if (eddy_viscous) return use(Terms<Dimensions, false, Forces::constant, in_3d>{});
+    if (buoyant && uniform) return use(Terms<Dimensions, true, Forces::buoyancy, false>{});
+    if (buoyant) return use(Terms<Dimensions, false, Forces::buoyancy, false>{});
+    if (uniform) return use(Terms<Dimensions, true, Forces::constant, false>{});
+    return use(Terms<Dimensions, false, Forces::constant, false>{});
+  });
+}
+
+}  // namespace squall

@@ -1,0 +1,223 @@
+// One Runge-Kutta stage of a scalar: conservative, and bounded by Koren's limiter.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/immersed/mask.hpp"
+#include "kernels/momentum/projection.hpp"
+#include "kernels/momentum/stage.hpp"
+
+namespace squall {
+
+// An Euler step makes each value a mean of its neighbours, with no negative weight, as long as
+// twice the Courant number and the diffusion number add up to 1 at most.
+inline constexpr double bounded_rate_per_crossing = 2;
+inline constexpr double bounded_rate_per_curvature = 1;
+
+template <class Real>
+struct ScalarStage {
+  Grid<Real> grid;
+  Mask mask;
+  Unprojected<Real> flow;
+  std::array<Real, 3> diffusivity{};  // by axis; 0 where it is left to the implicit solve
+  Formula source;
+  std::array<Real, 3> lift{};            // the fluid's acceleration per unit of the scalar
+  Real buoyancy = 0;                     // the size of that
+  const Real* eddy_viscosity = nullptr;  // with ghosts
+  Real inv_prandtl = 0;                  // the eddies' diffusivity per unit of that
+
+  // As in Stage.
+  StageWeights<Real> weights;
+  double fraction = 0;
+  const Real* current = nullptr;
+  const Real* kept = nullptr;
+  Real* next = nullptr;
+  Real* increment = nullptr;
+  Control* control = nullptr;  // it raises rates.scalar[number] and rates.stratification
+  int number = 0;
+
+  [[nodiscard]] bool has_extras() const {
+    return source.varies() || mask.bits != nullptr || eddy_viscosity != nullptr;
+  }
+};
+
+// From the centre of the upwind cell to a face, given the steps behind that cell and across the
+// face: third order where the field is smooth, and never past either neighbour (Koren, in
+// Numerical Methods for Advection-Diffusion Problems, 1993). The shares are those of Spacing.
+template <class Real>
+SQUALL_INLINE Real limited_rise(Real behind, Real across, Real share_behind, Real share_across) {
+  const Real smooth = Real(2.0 / 3) * share_behind * behind + Real(4.0 / 3) * share_across * across;
+  const Real nearer = std::fabs(behind) < std::fabs(across) ? behind : across;
+  const Real least = std::fabs(smooth) < std::fabs(nearer) ? smooth : nearer;
+  return behind * across > 0 ? least : 0;
+}
+
+// What crosses a face upwards. As for momentum, a cell leaves out its own value times the
+// divergence, so the advected part is given less the value on either side.
+template <class Real>
+struct ScalarFace {
+  Real diffused;
+  Real advected_less_below;
+  Real advected_less_above;
+  Real slope;
+};
+
+// What a face depends on: its velocity, and the scalar in two cells on either side.
+template <class Real>
+struct AroundFace {
+  Real velocity;
+  std::array<Real, 4> values;
+};
+
+// The cell's lower face along axis d.
+template <bool UniformPlanes, bool Masked, bool HasEddyViscosity, class Real>
+SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d, const Index& cell,
+                                           const AroundFace<Real>& around) {
+  constexpr Real half = 0.5;
+  const Grid<Real>& grid = stage.grid;
+  const std::int64_t at = grid.offset(cell);
+  const std::int64_t stride = grid.offset(along(d, 1));
+  const bool uniform = UniformPlanes && d != slab_axis;
+  std::array<Real, 3> step;   // across the face below, this one and the one above
+  std::array<Real, 3> share;  // their share_below, as in Spacing
+  SQUALL_UNROLL
+  for (int f = 0; f < 3; ++f) {
+    const Real difference = around.values[f + 1] - around.values[f];
+    step[f] = Masked && stage.mask.blocks(d, at + (f - 1) * stride) ? 0 : difference;
+    share[f] = uniform ? half / 2 : grid.axis[d].share_below[cell[d] + f - 1];
+  }
+
+  const Real velocity = around.velocity;
+  const bool up = velocity > 0;
+  const Real behind = up ? step[0] : step[2];
+  const Real inside = limited_rise(behind, step[1], up ? half - share[0] : share[2],
+                                   up ? share[1] : half - share[1]);
+  // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
+  const Real at_end = up == (cell[d] == 0) ? -behind : 0;
+  const Real rise = grid.is_sealed(d, cell[d]) ? at_end : inside;
+  const Real from_below = up ? rise : step[1] - rise;
+
+  Real diffusivity = stage.diffusivity[d];
+  if (HasEddyViscosity && stage.eddy_viscosity != nullptr) {
+    diffusivity +=
+        stage.inv_prandtl / 2 * (stage.eddy_viscosity[at] + stage.eddy_viscosity[at - stride]);
+  }
+  const Real slope = step[1] * grid.template inv_gap<UniformPlanes>(d, cell[d]);
+  return {-diffusivity * slope, velocity * from_below, velocity * (from_below - step[1]), slope};
+}
+
+template <bool UniformPlanes, bool Masked, bool HasEddyViscosity, class Real>
+SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d,
+                                           const Index& cell) {
+  const Real* above = stage.current + stage.grid.offset(cell);
+  const std::int64_t stride = stage.grid.offset(along(d, 1));
+  return scalar_face<UniformPlanes, Masked, HasEddyViscosity>(
+      stage, d, cell,
+      {stage.flow.template projected<UniformPlanes>(stage.grid, d, cell),
+       {above[-2 * stride], above[-stride], above[0], above[stride]}});
+}
+
+template <class Real>
+SQUALL_INLINE Variables source_variables(const ScalarStage<Real>& stage, const Index& cell,
+                                         double time) {
+  const Grid<Real>& grid = stage.grid;
+  Variables variables = grid.variables(no_component, cell, time);
+  for (int d = 0; d < 3 && stage.source.varies(); ++d) {
+    if (!grid.spans(d)) continue;
+    variables[velocity_variable + d] =
+        (stage.flow.projected(grid, d, cell) + stage.flow.projected(grid, d, shifted(cell, d, 1))) /
+        2;
+  }
+  return variables;
+}
+
+template <class Real>
+SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& cell, double time) {
+  return static_cast<Real>(stage.source(source_variables(stage, cell, time)));
+}
+
+template <class Real>
+struct ScalarChange {
+  Real tendency;
+  std::uint32_t rate;  // the magnitude_bits of what goes into Rates::scalar
+  float stratification;
+};
+
+// What a scalar's stage is compiled for.
+template <int Dimensions, bool UniformPlanes, bool Masked, bool HasEddyViscosity,
+          bool VaryingSource>
+struct ScalarTerms {
+  static constexpr bool is_plain = UniformPlanes && !Masked && !HasEddyViscosity && !VaryingSource;
+
+  template <class Real, class... Around>
+  static SQUALL_INLINE ScalarFace<Real> face(const ScalarStage<Real>& stage, int d,
+                                             const Index& cell, const Around&... around) {
+    return scalar_face<UniformPlanes, Masked, HasEddyViscosity>(stage, d, cell, around...);
+  }
+
+  template <class Real>
+  static SQUALL_INLINE ScalarChange<Real> change(const ScalarStage<Real>& stage, const Index& cell,
+                                                 double time) {
+    return change(stage, cell, time, [&](int d, int side) __attribute__((always_inline)) {
+      return face(stage, d, shifted(cell, d, side));
+    });
+  }
+
+  // For a caller that has some of the cell's faces at hand, as face_on(d, side).
+  template <class Real, class FaceOn>
+  static SQUALL_INLINE ScalarChange<Real> change(const ScalarStage<Real>& stage, const Index& cell,
+                                                 double time, const FaceOn& face_on) {
+    const Grid<Real>& grid = stage.grid;
+    const Spacings<Real> spacing = grid.template spacings<UniformPlanes>(cell);
+    const Real source =
+        VaryingSource ? scalar_source(stage, cell, time) : static_cast<Real>(stage.source.constant);
+    Real tendency = source;
+    Real steepness = 0;
+    Real stratification = 0;
+    SQUALL_UNROLL
+    for (int d = 0; d < 3; d += Dimensions == 2 ? 2 : 1) {
+      const ScalarFace<Real> lower = face_on(d, 0);
+      const ScalarFace<Real> upper = face_on(d, 1);
+      tendency += ((lower.advected_less_above + lower.diffused) -
+                   (upper.advected_less_below + upper.diffused)) *
+                  spacing[d].inv_width;
+      steepness += std::fabs(lower.slope) + std::fabs(upper.slope);
+      stratification += stage.lift[d] * (lower.slope + upper.slope);
+    }
+    // The rate is 4 |b| |grad(scalar)|, which keeps two steps to an e-folding of unstable layers.
+    // It is not finite if the scalar or its source is not.
+    return {tendency, magnitude_bits(2 * stage.buoyancy * steepness + 0 * source),
+            static_cast<float>(stratification) / 2};
+  }
+};
+
+// Only a failure needs its place, and equal rates with no label need no merging.
+template <class Real>
+SQUALL_INLINE void note_scalar_rate(const ScalarStage<Real>& stage, std::uint32_t rate,
+                                    float stratification, const Index& cell) {
+  stage.control->rates.stratification.merge_shared(ArgMax::of(magnitude_bits(stratification), 0));
+  const bool finite = std::isfinite(ArgMax::of(rate, 0).value());
+  stage.control->rates.scalar[stage.number].merge_shared(
+      ArgMax::of(rate, finite ? 0 : stage.grid.label(cell)));
+}
+
+// Calls `use` with the ScalarTerms of this stage.
+template <class Real, class Use>
+void with_terms(const ScalarStage<Real>& stage, const Use& use) {
+  with_dimensions(stage.grid.layout, [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
+    constexpr bool in_3d = Dimensions == 3;
+    if (stage.source.varies()) return use(ScalarTerms<Dimensions, false, true, in_3d, true>{});
+    if (stage.has_extras()) {
+      return use(ScalarTerms<Dimensions, false, true, in_3d, false>{});
+    }
+    if (stage.grid.has_uniform_planes())
+      return use(ScalarTerms<Dimensions, true, false, false, false>{});
+    return use(ScalarTerms<Dimensions, false, false, false, false>{});
+  });
+}
+
+}  // namespace squall

@@ -1,0 +1,352 @@
+// The clock and the rule for the step size. Both live on the device, so that a step needs no word
+// from the host.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/core/argmax.hpp"
+#include "kernels/core/formula.hpp"
+#include "kernels/core/index.hpp"
+
+namespace squall {
+
+inline constexpr int stages = 3;
+
+// A three-stage, third-order Runge-Kutta step is stable out to sqrt(3) on the imaginary axis and
+// 2.51 on the negative real axis, and on the straight line between those two points.
+inline constexpr double imaginary_stability_limit = 1.7320508075688772;
+inline constexpr double real_stability_limit = 2.51;
+
+// A step is sized before its velocity has been seen, so its growth is capped.
+inline constexpr double max_step_growth = 1.1;
+
+struct Clock {
+  std::int64_t step = 0;
+  double start = 0;      // of the step under way, or of the last one
+  double time = 0;       // its end
+  double dt = 0;         // its size
+  double limit = never;  // its size before it was shortened to land on `until`
+  double until = never;
+  double previous_dt = 0;
+  // The size that steps have lately had. It is dt, unless that has just fallen by over half; then
+  // it shrinks as time passes. Whatever would divide by a sliver of a step divides by this.
+  double usual_dt = 0;
+
+  // The longest step that follows the expressions in t.
+  double prescribed_dt = never;
+  // Between their last switch and their next. A step that begins or ends on a switch thus sees the
+  // expressions from its own side.
+  double earliest = -never;
+  double latest = never;
+
+  [[nodiscard]] SQUALL_INLINE double between_switches(double when) const {
+    return std::fmin(std::fmax(when, earliest), latest);
+  }
+  // The time at which expressions are evaluated, at this fraction of the step.
+  [[nodiscard]] SQUALL_INLINE double at(double fraction) const {
+    return between_switches(fraction >= 1 ? time + (fraction - 1) * dt : start + fraction * dt);
+  }
+  // The most time that the next step can cover.
+  [[nodiscard]] SQUALL_INLINE double reach() const {
+    return std::min({limit * max_step_growth, prescribed_dt, until - time});
+  }
+  // Two times around the present, over which to difference an expression. Any nearer, and
+  // round-off would show in the pressure.
+  [[nodiscard]] SQUALL_INLINE std::array<double, 2> around_now() const {
+    const double aside = std::min(usual_dt, prescribed_dt) / 50;
+    return {between_switches(step == 0 ? time : time - aside), between_switches(time + aside)};
+  }
+};
+
+// How the forcing f(u) limits the step. With J = df/du, a small change obeys du'/dt = J u'.
+struct ForcingRates {
+  ArgMax push;       // how fast f raises the flow's CFL rate
+  ArgMax stiffness;  // the largest row sum of |J|
+  // The largest J_cc + sum |J_cd| over d != c, or 0. It bounds the rate of any rotation or growth
+  // that J does not also damp.
+  ArgMax turning;
+  ArgMax advection;  // the CFL rate of the velocity alone
+
+  SQUALL_INLINE void merge(const ForcingRates& other) {
+    push.merge(other.push);
+    stiffness.merge(other.stiffness);
+    turning.merge(other.turning);
+    advection.merge(other.advection);
+  }
+};
+
+// What limits the step. The flow's and the wall's are inverses of the longest stable one.
+struct StepRates {
+  // Seen by each stage of the last step:
+  std::array<ArgMax, stages> flow;
+  std::array<ArgMax, stages> scalar;  // how fast buoyancy can raise the flow's rate
+  ArgMax stratification;              // N^2 = b . grad(scalar), where that is stable
+  // Seen by looking ahead over the next step:
+  ArgMax wall;
+  ForcingRates forcing;
+  // |b| |d(source)/du|, which acts as N^2 does. The first is found once, for linear sources.
+  ArgMax linear_sources;
+  ArgMax other_sources;
+
+  static SQUALL_INLINE ArgMax highest(const std::array<ArgMax, stages>& by_stage) {
+    ArgMax peak;
+    for (const ArgMax& stage : by_stage) peak.merge(stage);
+    return peak;
+  }
+  [[nodiscard]] SQUALL_INLINE ArgMax of_flow() const { return highest(flow); }
+
+  SQUALL_INLINE void clear_predictions() {
+    wall = other_sources = {};
+    forcing = {};
+  }
+
+  void merge(const StepRates& other) {
+    for (int n = 0; n < stages; ++n) {
+      flow[n].merge(other.flow[n]);
+      scalar[n].merge(other.scalar[n]);
+    }
+    stratification.merge(other.stratification);
+    wall.merge(other.wall);
+    forcing.merge(other.forcing);
+    linear_sources.merge(other.linear_sources);
+    other_sources.merge(other.other_sources);
+  }
+};
+
+// What is about to pass through the open ends, outwards, before it is balanced.
+struct BoundaryFlux {
+  double net = 0;
+  double gross = 0;
+  double slack = 0;        // how much of `net` may be due to sampling the inflows on the mesh
+  double outlet_area = 0;  // of the outflows' fluid faces
+
+  SQUALL_INLINE void merge(const BoundaryFlux& other) {
+    net += other.net;
+    gross += other.gross;
+    slack += other.slack;
+    outlet_area += other.outlet_area;
+  }
+
+  [[nodiscard]] SQUALL_INLINE bool cannot_balance() const {
+    return outlet_area == 0 && std::fabs(net) > slack + 1e-6 * gross;
+  }
+  // Outflows share the excess evenly. With none, each face takes its part of the gross flow's.
+  [[nodiscard]] SQUALL_INLINE double balanced(double speed, bool is_outlet) const {
+    if (outlet_area > 0) return is_outlet ? speed - net / outlet_area : speed;
+    return gross > 0 ? speed - std::fabs(speed) * net / gross : speed;
+  }
+};
+
+// The volume integral of a velocity.
+struct Momentum : std::array<double, 3> {
+  SQUALL_INLINE void merge(const Momentum& other) {
+    for (int c = 0; c < 3; ++c) (*this)[c] += other[c];
+  }
+};
+
+struct Failure {
+  enum class Cause : std::uint8_t {
+    none,
+    velocity,
+    scalar,
+    wall,
+    imbalance,
+    forcing,
+    vanishing_step
+  };
+  Cause cause = Cause::none;
+  ArgMax where;
+};
+
+struct Control {
+  Clock clock;
+  StepRates rates;
+  Momentum momentum{};                      // of the last stage's result
+  std::array<double, 3> bulk_correction{};  // added to the velocity by the projection
+  BoundaryFlux boundary_flux;               // of the last stage
+  Failure failure;                          // the first; it stops the clock
+};
+
+// The first sign of divergence in the rates, while it is still in one place: the next pressure
+// solve spreads it everywhere.
+SQUALL_INLINE Failure find_failure(const Control& control) {
+  constexpr double hopeless = 100;  // times the stability limit
+  if (control.failure.cause != Failure::Cause::none) return control.failure;
+  const StepRates& rates = control.rates;
+  if (!std::isfinite(rates.wall.value())) return {Failure::Cause::wall, rates.wall};
+  if (control.boundary_flux.cannot_balance()) return {Failure::Cause::imbalance, {}};
+  for (int n = 0; n < stages; ++n) {
+    const bool sound = rates.flow[n].value() * control.clock.dt < hopeless;
+    if (!sound) return {Failure::Cause::velocity, rates.flow[n]};
+    if (!std::isfinite(rates.scalar[n].value())) return {Failure::Cause::scalar, rates.scalar[n]};
+  }
+  const ArgMax& push = rates.forcing.push;
+  if (!std::isfinite(push.value())) return {Failure::Cause::forcing, push};
+  return {};
+}
+
+// The part of a step that one stage covers, in fractions of the step.
+struct StageInterval {
+  const Control* control = nullptr;
+  double from = 1;
+  double to = 1;
+  double before = 1;  // the length of the stage before
+  // What the stage's result holds. To find du/dt, a stage is only imagined; amid an implicit solve
+  // the result is counted from the stage's start, less the carried pressure.
+  enum class Result : std::uint8_t { state, rate, increment };
+  Result result = Result::state;
+
+  [[nodiscard]] SQUALL_INLINE bool gives_rate() const { return result == Result::rate; }
+  [[nodiscard]] SQUALL_INLINE double start() const { return control->clock.at(from); }
+  [[nodiscard]] SQUALL_INLINE double end() const { return control->clock.at(to); }
+  [[nodiscard]] SQUALL_INLINE double duration() const { return (to - from) * control->clock.dt; }
+  // The same stage in a step of the usual size.
+  [[nodiscard]] SQUALL_INLINE double usual_duration() const {
+    return (to - from) * control->clock.usual_dt;
+  }
+
+  // A stage's potential is the pressure times its duration. This turns the last into this one's.
+  [[nodiscard]] SQUALL_INLINE double carry() const {
+    const Clock& clock = control->clock;
+    if (from == to) return 0;
+    return duration() / (before * (from == 0 ? clock.previous_dt : clock.dt));
+  }
+};
+
+// Mean velocities to hold along periodic axes.
+struct BulkFlow {
+  std::array<bool, 3> held{};
+  std::array<Formula, 3> target;
+  std::array<double, 3> rate_per_speed{};  // the most that a unit of velocity adds to a rate
+  double volume = 0;                       // of the domain
+  double fluid_share = 1;                  // of that; the targets are means over the fluid
+
+  [[nodiscard]] SQUALL_INLINE bool any() const { return held[0] || held[1] || held[2]; }
+  [[nodiscard]] SQUALL_INLINE double at(int c, double time) const {
+    Variables variables{};
+    variables[time_variable] = time;
+    return target[c](variables);
+  }
+};
+
+struct StepRule {
+  double cfl = 0;
+  double max_dt = never;            // the user's
+  double implicit_dt = never;       // what keeps implicit diffusion accurate
+  double fixed_dt = 0;              // none if 0
+  double idle_dt = 1;               // for a fluid that nothing moves or diffuses
+  bool predicts_each_step = false;  // whether the look ahead is renewed for each step
+  int buoyant_scalars = 0;
+  BulkFlow bulk;
+
+  // Solves dt (rate + push dt) = cfl: the flow must be stable at the step's end too.
+  [[nodiscard]] SQUALL_INLINE double stable_dt(const Clock& clock, const StepRates& rates) const {
+    double rate = std::max(rates.of_flow().value(), rates.wall.value()) +
+                  rates.forcing.stiffness.value() / imaginary_stability_limit;
+    if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // no stage has seen it yet
+    SQUALL_NO_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      if (!bulk.target[c].varies() || clock.reach() == never) continue;
+      const double ahead = clock.between_switches(clock.time + clock.reach());
+      rate += std::fabs(bulk.at(c, ahead) - bulk.at(c, clock.at(1))) * bulk.rate_per_speed[c];
+    }
+    const double push = rates.forcing.push.value() + StepRates::highest(rates.scalar).value();
+    return 2 * cfl / (rate + std::sqrt(rate * rate + 4 * cfl * push));
+  }
+
+  // Follows what the forcing, the sources and buoyancy make the flow do.
+  [[nodiscard]] SQUALL_INLINE double accurate_dt(const StepRates& rates) const {
+    // A step of z radians takes z^4 / 12 of a wave's energy, so ten periods take 5.2 z^3. The
+    // default cfl makes z = 0.1, and that loss 0.5%.
+    const ForcingRates& forcing = rates.forcing;
+    const double turning = forcing.turning.value();
+    const double squared_buoyancy =
+        rates.stratification.value() +
+        std::max(rates.linear_sources.value(), rates.other_sources.value());
+    // The whole GPU waits for this one thread, and roots are slow.
+    if (forcing.stiffness.value() == 0 && squared_buoyancy == 0) return never;
+    const double frequency = std::sqrt(turning * turning + buoyant_scalars * squared_buoyancy);
+    // A relaxation at the rate k matters only while it changes the flow: with r = |f| / |u|, a
+    // share r / k of the velocity has yet to relax. So a sponge near its balance costs nothing.
+    const double stiffness = forcing.stiffness.value();
+    const double change = std::fmin(stiffness, forcing.push.value() / forcing.advection.value());
+    return cfl / std::max(8 * frequency, 3 * std::sqrt(stiffness * change));
+  }
+
+  // The step that the flow itself asks for.
+  [[nodiscard]] SQUALL_INLINE double natural_dt(const Clock& clock, const StepRates& rates) const {
+    return std::min(
+        {stable_dt(clock, rates), accurate_dt(rates), implicit_dt, clock.prescribed_dt});
+  }
+
+  // The longest step that may follow, whatever the flow does.
+  [[nodiscard]] SQUALL_INLINE double cap(const Clock& clock) const {
+    if (fixed_dt > 0) return fixed_dt;
+    return std::min({clock.limit * max_step_growth, max_dt, implicit_dt, clock.prescribed_dt});
+  }
+
+  [[nodiscard]] SQUALL_INLINE double next_limit(const Clock& clock, double natural) const {
+    if (fixed_dt > 0) return fixed_dt;
+    const double limit = std::min(natural, cap(clock));
+    return limit == never ? idle_dt : limit;
+  }
+};
+
+// A step may be longer than its limit by this fraction, rather than leave a sliver.
+inline constexpr double landing_slack = 1e-6;
+
+// Sizes the next step and moves the clock to its end.
+struct BeginStep {
+  Control* control;
+  StepRule rule;
+
+  SQUALL_INLINE void operator()(const Index& /*only*/) const {
+    constexpr double evened_steps = 4;
+    const Control seen = *control;  // all loads come first, so that they overlap
+    if (const Failure failure = find_failure(seen); failure.cause != Failure::Cause::none) {
+      control->failure = failure;
+      return;
+    }
+    Clock clock = seen.clock;
+    const double natural = rule.natural_dt(clock, seen.rates);
+    clock.limit = rule.next_limit(clock, natural);
+    const double remaining = clock.until - clock.time;
+    const double steps_left = std::max(1.0, std::ceil(remaining / clock.limit - landing_slack));
+    clock.previous_dt = clock.dt;
+    clock.dt = steps_left <= evened_steps ? remaining / steps_left : clock.limit;
+    clock.usual_dt = std::max(clock.dt, std::min(clock.usual_dt - clock.dt, natural));
+    clock.start = clock.time;
+    clock.time = steps_left == 1 ? clock.until : clock.start + clock.dt;
+    ++clock.step;
+    const bool moved = clock.time > clock.start && clock.limit > 0;
+    if (!moved) {
+      control->failure = {Failure::Cause::vanishing_step, seen.rates.of_flow()};
+      return;
+    }
+    control->clock = clock;
+    control->rates.flow = control->rates.scalar = {};
+    control->rates.stratification = {};
+    if (rule.predicts_each_step) control->rates.clear_predictions();
+  }
+};
+
+// Finds the uniform velocity that brings the mean flow to its target. Being uniform, it has no
+// divergence, and the gradient of the potential has no mean along a periodic axis.
+struct HoldBulkFlow {
+  Control* control;
+  BulkFlow bulk;
+  double fraction;  // of the step
+
+  SQUALL_INLINE void operator()(const Index& /*only*/) const {
+    for (int c = 0; c < 3; ++c) {
+      if (!bulk.held[c]) continue;
+      control->bulk_correction[c] = bulk.at(c, control->clock.at(fraction)) * bulk.fluid_share -
+                                    control->momentum[c] / bulk.volume;
+    }
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,88 @@
+// Eddy viscosities, as functions of the velocity's gradient.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "kernels/momentum/stencil.hpp"
+
+namespace squall {
+
+template <class Real>
+SQUALL_INLINE Real squared_norm(const Tensor<Real>& t) {
+  Real sum = 0;
+  SQUALL_UNROLL
+  for (int n = 0; n < 9; ++n) sum += t[n / 3][n % 3] * t[n / 3][n % 3];
+  return sum;
+}
+
+// The square of the symmetric part, less `isotropic` on its diagonal.
+template <class Real>
+SQUALL_INLINE Real squared_symmetric_part(const Tensor<Real>& t, Real isotropic = 0) {
+  Real sum = 0;
+  SQUALL_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    const Real diagonal = t[c][c] - isotropic;
+    const Real pair = t[c][(c + 1) % 3] + t[(c + 1) % 3][c];
+    sum += diagonal * diagonal + pair * pair / 2;
+  }
+  return sum;
+}
+
+// Times (C width)^2. Smagorinsky, Mon. Weather Rev. 91 (1963).
+template <class Real>
+SQUALL_INLINE Real smagorinsky_rate(const Tensor<Real>& gradient) {
+  return std::sqrt(2 * squared_symmetric_part(gradient));
+}
+
+// Times (C width)^2: D^(3/2) / (S^(5/2) + D^(5/4)), where S is the square of the strain and D that
+// of the traceless symmetric part of the squared gradient. Nicoud & Ducros, Flow Turbul. Combust.
+// 62 (1999). It is written so that no power overflows in single precision.
+template <class Real>
+SQUALL_INLINE Real wale_rate(const Tensor<Real>& gradient) {
+  Tensor<Real> square{};
+  SQUALL_UNROLL
+  for (int n = 0; n < 27; ++n) {
+    square[n / 9][n / 3 % 3] += gradient[n / 9][n % 3] * gradient[n % 3][n / 3 % 3];
+  }
+  const Real trace = square[0][0] + square[1][1] + square[2][2];
+  const Real root = std::sqrt(squared_symmetric_part(square, trace * Real(1.0 / 3)));
+  const Real ratio = squared_symmetric_part(gradient) / root;
+  const Real rate = std::sqrt(root) / (ratio * ratio * std::sqrt(ratio) + 1);
+  return root == 0 ? 0 : rate;
+}
+
+// Times C. Vreman, Phys. Fluids 16 (2004). His invariant is summed as the squares of all 2 by 2
+// minors of the scaled gradient (Cauchy-Binet), which does not cancel in nearly pure shear.
+template <class Real>
+SQUALL_INLINE Real vreman_viscosity(const Tensor<Real>& gradient, const Spacings<Real>& spacing) {
+  Tensor<Real> minors;
+  SQUALL_UNROLL
+  for (int n = 0; n < 9; ++n) {
+    const int c = n / 3;
+    const int d = n % 3;
+    const auto& first = gradient[c];
+    const auto& second = gradient[(c + 1) % 3];
+    minors[c][d] = (first[d] * second[(d + 1) % 3] - first[(d + 1) % 3] * second[d]) *
+                   (spacing[d].width * spacing[(d + 1) % 3].width);
+  }
+  const Real size = squared_norm(gradient);
+  const Real viscosity = std::sqrt(squared_norm(minors) / size);
+  return size == 0 ? 0 : viscosity;
+}
+
+// The friction velocity at which the law of the wall has this speed at this height: the lesser of
+// u+ = y+ and u+ = ln(y+) / 0.41 + 5.2 (Pope, Turbulent Flows, 2000), which meet at y+ = 11.06.
+SQUALL_INLINE double friction_velocity(double speed, double height, double viscosity) {
+  constexpr double karman = 0.41;
+  constexpr double intercept = 5.2;
+  constexpr double sublayer = 11.0623;
+  const double reynolds = speed * height / viscosity;
+  double y_plus = std::sqrt(reynolds);
+  for (int n = 0; n < 6 && reynolds > sublayer * sublayer; ++n) {  // Newton's method
+    y_plus = (reynolds + y_plus / karman) / ((std::log(y_plus) + 1) / karman + intercept);
+  }
+  return y_plus * viscosity / height;
+}
+
+}  // namespace squall

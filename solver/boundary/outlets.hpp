@@ -1,0 +1,42 @@
+// The outflows of one slab: their mean pressure, and the division of the flow among several.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/boundary/outlets.hpp"
+#include "solver/case/case.hpp"
+
+namespace squall {
+
+template <class Real>
+struct State;
+
+template <class Real>
+class Outlets {
+ public:
+  // It works in the domain's fields, which must be zero, and leaves the state so.
+  Outlets(const Case& setup, State<Real>& state);
+
+  // Over the fluid faces of all outflows, if there are any.
+  [[nodiscard]] std::optional<double> mean(const Real* pressure) const;
+  // Amends a solve's potential, and the velocity that it is to project, until each outlet has the
+  // mean pressure of the fluid beyond it. The velocity's ghost planes are sent again.
+  void level(const Components<Real>& unprojected, Real* potential, const PotentialWeights& weights);
+  // Notes the state's potential, for stages whose own will hold a part of it.
+  void begin_step();
+
+ private:
+  [[nodiscard]] OutletPressureReduction<Real> reduction_of(const Real* pressure) const;
+  [[nodiscard]] OutletPressures measure(const Real* pressure) const;
+  void add_speeds(const Components<Real>& velocity);
+  const Real* solve_transfer(OutletBalance balance, int n);
+
+  State<Real>& state_;
+  OutletNumbers numbers_;
+  bool has_heads_ = false;               // whether the outlets differ in hydrostatic pressure
+  OutletBalance* balance_ = nullptr;     // on the device
+  std::vector<const Real*> potentials_;  // of each transfer
+};
+
+}  // namespace squall

@@ -1,0 +1,88 @@
+#include "solver/case/axes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "solver/errors.hpp"
+
+namespace squall {
+namespace {
+
+// A length with a large prime factor makes an FFT several times slower than usual, and a matrix
+// product is then the faster until its own cost, which grows with the length, catches up.
+bool suits_fft(int length) {
+  constexpr int longest_product = 1024;
+  int rest = length;
+  for (const int prime : {2, 3, 5, 7, 11, 13}) {
+    while (rest % prime == 0) rest /= prime;
+  }
+  return rest == 1 || length > longest_product;
+}
+
+Basis basis_of(const Case& setup, int axis) {
+  return suits_fft(setup.mesh.cells(axis)) ? trigonometric_basis(setup, axis) : Basis::eigenvectors;
+}
+
+}  // namespace
+
+Basis trigonometric_basis(const Case& setup, int axis) {
+  if (setup.mesh.cells(axis) == 1 || !setup.mesh.is_uniform(axis)) return Basis::eigenvectors;
+  return setup.is_periodic(axis) ? Basis::fourier : Basis::cosine;
+}
+
+Axes::Axes(const Case& setup) : user{0, 1, 2}, is_2d(setup.mesh.dimensions == 2) {
+  const Mesh& mesh = setup.mesh;
+  const Index by_user_axis{static_cast<int>(basis_of(setup, 0)),
+                           static_cast<int>(basis_of(setup, 1)),
+                           static_cast<int>(basis_of(setup, 2))};
+
+  // An axis of a few cells is cheap in any basis, and would leave nothing to split.
+  constexpr int few = 4;
+  const auto slab_merit = [&](int axis) {
+    return std::tuple(mesh.cells(axis) > few, mesh.cells(axis) > few ? by_user_axis[axis] : 0,
+                      mesh.cells(axis), axis);
+  };
+  auto* const last =
+      std::ranges::max_element(user.begin(), user.begin() + mesh.dimensions, {}, slab_merit);
+  std::iter_swap(last, &user[slab_axis]);
+
+  // Of the other two, the cheaper basis comes first, as the transforms expect.
+  const auto place = [&](int axis) {
+    return std::tuple(by_user_axis[axis], -mesh.cells(axis), axis);
+  };
+  if (place(user[1]) < place(user[0])) std::swap(user[0], user[1]);
+
+  for (int d = 0; d < 3; ++d) {
+    internal[user[d]] = d;
+    cells[d] = mesh.cells(user[d]);
+  }
+  for (int d = 0; d < 2; ++d) {
+    basis[d] = static_cast<Basis>(by_user_axis[user[d]]);
+    if (basis[d] == Basis::eigenvectors && cells[d] > max_cells_with_eigenvectors) {
+      throw InputError(fmt::format(
+          "mesh.{} has {} stretched cells; only one stretched axis may have more than {}",
+          axis_names[user[d]], cells[d], max_cells_with_eigenvectors));
+    }
+  }
+}
+
+Index Axes::to_user(const Index& by_internal_axis) const {
+  return {by_internal_axis[internal[0]], by_internal_axis[internal[1]],
+          by_internal_axis[internal[2]]};
+}
+
+Slab::Slab(const Axes& axes, int rank, int ranks) {
+  const int all = axes.cells[slab_axis];
+  const int most = std::max(1, all / ghost_width);  // ghosts come from the nearest rank alone
+  if (ranks > most) {
+    throw InputError(fmt::format(
+        "{} ranks are too many: the mesh is split along {}, whose {} cells allow at most {}", ranks,
+        axis_names[axes.user[slab_axis]], all, most));
+  }
+  first = rank * (all / ranks) + std::min(rank, all % ranks);
+  planes = all / ranks + (rank < all % ranks ? 1 : 0);
+}
+
+}  // namespace squall

@@ -1,0 +1,219 @@
+// A flow problem as plain, checked data. Everything is in the user's axis order x, y, z.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/turbulence/subgrid_model.hpp"
+#include "solver/case/expression.hpp"
+
+namespace squall {
+
+inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
+
+// Indices along one axis and within one plane are 32-bit; these limits keep them so.
+inline constexpr int max_cells_per_axis = 1 << 20;
+inline constexpr std::int64_t max_cells_per_plane = std::int64_t{1} << 30;
+
+struct Mesh {
+  int dimensions = 3;
+  // Strictly increasing. In 2D, z is one cell of unit depth.
+  std::array<std::vector<double>, 3> faces{{{0, 1}, {0, 1}, {0, 1}}};
+
+  [[nodiscard]] int cells(int axis) const { return static_cast<int>(faces[axis].size()) - 1; }
+  [[nodiscard]] std::int64_t cell_count() const;
+  [[nodiscard]] double length(int axis) const { return faces[axis].back() - faces[axis].front(); }
+  [[nodiscard]] double volume() const { return length(0) * length(1) * length(2); }
+  [[nodiscard]] std::vector<double> centres(int axis) const;
+  // Its width along one axis, or along any.
+  [[nodiscard]] double narrowest_cell(int axis) const;
+  [[nodiscard]] double narrowest_cell() const;
+  // Whether the faces are evenly spaced to round-off.
+  [[nodiscard]] bool is_uniform(int axis) const;
+};
+
+enum class BoundaryKind : std::uint8_t { periodic, wall, slip, inflow, outflow };
+
+constexpr bool is_open(BoundaryKind kind) {
+  return kind == BoundaryKind::inflow || kind == BoundaryKind::outflow;
+}
+
+struct Boundary {
+  BoundaryKind kind = BoundaryKind::periodic;
+  std::array<Expression, 3> velocity;  // of a wall or inflow, in x y z t; none through a wall
+  bool log_law = false;                // whether a wall's stress is modelled
+};
+
+struct Initial {
+  std::array<Expression, 3> velocity;  // in x y z
+  double noise = 0;
+  std::uint64_t seed = 1;
+  std::string from;                // path of a run, checkpoint or snapshot; empty for none
+  std::optional<double> time = 0;  // none: the time of `from`
+};
+
+struct Forcing {
+  std::array<Expression, 3> acceleration;                  // in x y z t u v w
+  std::array<std::optional<Expression>, 3> bulk_velocity;  // in t; along periodic axes only
+};
+
+// The gradient is along the normal that points out of the fluid.
+struct ScalarCondition {
+  enum class Kind : std::uint8_t { gradient, value };
+  Kind kind = Kind::gradient;
+  Expression amount;  // in x y z t
+};
+
+struct Scalar {
+  std::string name;
+  double diffusivity = 0;
+  Expression initial;  // in x y z
+  double noise = 0;
+  Expression source;                                       // in x y z t u v w
+  std::array<std::array<ScalarCondition, 2>, 3> boundary;  // periodic and outflow faces need none
+  std::array<double, 3> buoyancy{};                        // acceleration per unit of the scalar
+  std::optional<Expression> reference;                     // in x y z
+
+  // Its value in the fluid at rest beyond the open faces.
+  [[nodiscard]] const Expression& ambient() const { return reference ? *reference : initial; }
+  [[nodiscard]] double buoyancy_size() const {
+    return std::hypot(buoyancy[0], buoyancy[1], buoyancy[2]);
+  }
+};
+
+using Point = std::array<double, 3>;
+
+class Shape;
+
+struct Body {
+  // What makes a force a coefficient.
+  struct Reference {
+    double velocity = 1;
+    double area = 1;
+    std::optional<double> length;  // for moments
+  };
+
+  std::string name;
+  std::shared_ptr<const Shape> shape;
+  Point center{};  // of moments
+  std::optional<Reference> reference;
+  std::vector<ScalarCondition> scalars;  // one for each of Case::scalars
+};
+
+// In 3D only.
+struct Turbulence {
+  SubgridModel model = SubgridModel::none;
+  double constant = 0;
+  double prandtl = 0.85;  // of the eddies, for all scalars
+};
+
+struct Probe {
+  std::string name;
+  Point at{};
+};
+
+struct TimeControl {
+  std::optional<double> end;
+  std::optional<std::int64_t> steps;
+  std::optional<double> steady;
+  double cfl = 0.8;
+  std::optional<double> max_dt;
+  std::optional<double> dt;
+};
+
+enum class Precision : std::uint8_t { float32, float64 };
+
+constexpr std::size_t size_of(Precision precision) {
+  return precision == Precision::float32 ? sizeof(float) : sizeof(double);
+}
+
+enum class Scheme : std::uint8_t { shu_osher, wray };
+
+enum class Diffusion : std::uint8_t { automatic, explicit_steps, implicit_steps };
+
+enum class Quantity : std::uint8_t {
+  velocity,
+  pressure,
+  vorticity,
+  q_criterion,
+  divergence,
+  face_velocity,
+  eddy_viscosity,
+};
+
+// In the order of Quantity.
+inline constexpr std::array<const char*, 7> quantity_names{
+    "velocity",   "pressure",      "vorticity",     "q_criterion",
+    "divergence", "face_velocity", "eddy_viscosity"};
+
+struct Output {
+  std::optional<double> interval;  // none: only the first and last states
+  std::optional<double> start;
+  std::vector<Quantity> fields{Quantity::velocity, Quantity::pressure};
+  std::vector<std::string> scalars;  // by name
+  Precision precision = Precision::float64;
+  int compression = 0;
+  std::int64_t monitor_every = 10;
+};
+
+// The cells that hold the given coordinates, as a series of its own.
+struct Slice {
+  std::string name;
+  std::array<std::optional<int>, 3> cell;  // along the axes that it cuts
+  Output output;
+};
+
+struct Averaging {
+  double start = 0;
+  std::array<bool, 3> axes{};      // that are averaged, besides time
+  std::int64_t every = 10;         // the most steps between samples
+  std::optional<double> interval;  // of the blocks
+  bool spectra = false;
+};
+
+// A monitor column of the user's own. Its variable n is column n of monitor_columns(), and it
+// reads only columns before itself.
+struct DerivedColumn {
+  std::string name;
+  Expression value;
+};
+
+struct Case {
+  std::string title;
+  Mesh mesh;
+  double viscosity = 0;
+  std::array<std::array<Boundary, 2>, 3> boundary;  // [axis][min, max]
+  Initial initial;
+  Forcing forcing;
+  TimeControl time;
+  Precision precision = Precision::float64;
+  Scheme scheme = Scheme::shu_osher;  // bodies and implicit diffusion always take Wray's
+  Diffusion diffusion = Diffusion::explicit_steps;
+  Turbulence turbulence;
+  std::vector<Scalar> scalars;
+  std::vector<Body> bodies;
+  std::vector<Probe> probes;
+  Output output;
+  std::vector<Slice> slices;
+  std::optional<Averaging> statistics;
+  std::optional<double> checkpoint_seconds = 1800;  // of wall time; none for never
+  std::vector<DerivedColumn> monitor;
+
+  [[nodiscard]] bool is_periodic(int axis) const {
+    return boundary[axis][0].kind == BoundaryKind::periodic;
+  }
+  // From a subgrid model, or on a modelled wall.
+  [[nodiscard]] bool has_eddy_viscosity() const;
+  // Whether any boundary value, forcing or source depends on time.
+  [[nodiscard]] bool is_unsteady() const;
+};
+
+// Such as "y_min".
+std::string face_name(int axis, int side);
+
+}  // namespace squall

@@ -1,0 +1,120 @@
+#include "solver/case/device_case.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "solver/case/linear_form.hpp"
+#include "solver/case/metrics.hpp"
+
+namespace squall {
+namespace {
+
+std::array<Formula, 3> upload(const std::array<Expression, 3>& vector, const Axes& axes,
+                              Storage& storage) {
+  std::array<Formula, 3> formulas;
+  for (int d = 0; d < 3; ++d) formulas[d] = upload_formula(vector[axes.user[d]], axes, storage);
+  return formulas;
+}
+
+bool is_linear(const Expression& expression) { return linear_form(expression).has_value(); }
+
+template <class Real>
+MomentumEquation<Real> make_equation(const Case& setup, const Axes& axes, const DiffusionPlan& plan,
+                                     Storage& storage) {
+  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup);
+  MomentumEquation<Real> equation;
+  equation.viscosity = plan.explicit_part<Real>(setup.viscosity, axes.user);
+  equation.cfl_coefficients = {
+      static_cast<Real>(cfl_coefficients.per_crossing),
+      plan.explicit_part<Real>(cfl_coefficients.per_curvature[0], axes.user),
+      static_cast<Real>(cfl_coefficients.per_eddy_curvature)};
+  std::array<Expression, 3> forcing = setup.forcing.acceleration;
+  if (uses(forcing, velocity_variable, 3) && std::ranges::all_of(forcing, is_linear)) {
+    equation.has_linear_forcing = true;
+    for (int c = 0; c < 3; ++c) {
+      const LinearForm form = linear_form(forcing[axes.user[c]]).value_or(LinearForm{});
+      forcing[axes.user[c]] = form.constant;
+      for (int d = 0; d < setup.mesh.dimensions; ++d) {
+        equation.per_velocity[c][axes.internal[d]] = static_cast<Real>(form.per_velocity[d]);
+      }
+    }
+  }
+  equation.acceleration = upload(forcing, axes, storage);
+  for (int d = 0; d < 3; ++d) {
+    equation.constant_acceleration[d] = static_cast<Real>(equation.acceleration[d].constant);
+  }
+  equation.forcing_reads_velocity = uses(forcing, velocity_variable, 3);
+  return equation;
+}
+
+}  // namespace
+
+bool has_changing_coupling(const Scalar& scalar) {
+  return scalar.buoyancy_size() > 0 && !has_steady_velocity_slopes(scalar.source);
+}
+
+Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage) {
+  if (expression.is_constant()) return {.constant = expression()};
+  std::vector<Instruction> code = expression.code();
+  for (Instruction& instruction : code) {
+    if (instruction.op != Op::variable || instruction.variable == time_variable) continue;
+    const int vector = instruction.variable < time_variable ? position_variable : velocity_variable;
+    instruction.variable = vector + axes.internal[instruction.variable - vector];
+  }
+  return {.code = storage.upload(code), .size = static_cast<int>(code.size())};
+}
+
+BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, double fluid_volume,
+                        Storage& storage) {
+  BulkFlow bulk;
+  bulk.volume = setup.mesh.volume();
+  bulk.fluid_share = fluid_volume / bulk.volume;
+  for (int d = 0; d < 3; ++d) {
+    const auto& target = setup.forcing.bulk_velocity[axes.user[d]];
+    if (!target) continue;
+    const AxisMetrics line(setup, axes.user[d]);
+    const auto gaps = tabulate(0, line.cells(), [&](int i) { return line.gap(i); });
+    bulk.held[d] = true;
+    bulk.target[d] = upload_formula(*target, axes, storage);
+    bulk.rate_per_speed[d] = explicit_cfl_coefficients(setup).per_crossing / std::ranges::min(gaps);
+  }
+  return bulk;
+}
+
+template <class Real>
+DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Real>& grid,
+                             const DiffusionPlan& plan, Storage& storage)
+    : initial(upload(setup.initial.velocity, axes, storage)),
+      viscosity(static_cast<Real>(setup.viscosity)),
+      equation(make_equation<Real>(setup, axes, plan, storage)),
+      forcing_unsteady(uses(setup.forcing.acceleration, time_variable)) {
+  for (int face = 0; face < 6; ++face) {
+    const int d = face / 2;
+    const int side = face % 2;
+    const Boundary& boundary = setup.boundary[axes.user[d]][side];
+    has_open_faces = has_open_faces || is_open(boundary.kind);
+    has_outflow = has_outflow || boundary.kind == BoundaryKind::outflow;
+    if (boundary.kind != BoundaryKind::wall && boundary.kind != BoundaryKind::inflow) continue;
+    walls_vary = walls_vary || uses(boundary.velocity, position_variable, 4);
+    walls_unsteady = walls_unsteady || uses(boundary.velocity, time_variable);
+    if (grid.axis[d].edge[side] != Edge::physical) continue;
+    walls[d][side] = {.sticks = true, .velocity = upload(boundary.velocity, axes, storage)};
+  }
+  const TimeControl& time = setup.time;
+  rule = {.cfl = time.cfl,
+          .max_dt = time.max_dt.value_or(never),
+          .implicit_dt = plan.any() ? plan.max_dt : never,
+          .fixed_dt = time.dt.value_or(0),
+          .idle_dt = time.end.value_or(0) > 0 ? time.end.value_or(0) : 1,
+          .predicts_each_step = walls_unsteady || forcing_unsteady ||
+                                uses(setup.forcing.acceleration, velocity_variable, 3) ||
+                                std::ranges::any_of(setup.scalars, has_changing_coupling),
+          .buoyant_scalars = static_cast<int>(std::ranges::count_if(
+              setup.scalars, [](const Scalar& scalar) { return scalar.buoyancy_size() > 0; })),
+          .bulk = {}};
+}
+
+template struct DeviceCase<float>;
+template struct DeviceCase<double>;
+
+}  // namespace squall

@@ -1,0 +1,23 @@
+// Recognises expressions that are linear in the velocity.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "solver/case/expression.hpp"
+
+namespace squall {
+
+// A constant plus constant multiples of u, v and w.
+struct LinearForm {
+  double constant = 0;
+  std::array<double, 3> per_velocity{};
+};
+
+// Empty unless sums and constant factors alone make it one, with finite numbers.
+std::optional<LinearForm> linear_form(const Expression& expression);
+
+// Whether its derivatives by u, v and w depend on the place alone.
+bool has_steady_velocity_slopes(const Expression& expression);
+
+}  // namespace squall

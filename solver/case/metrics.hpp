@@ -1,0 +1,53 @@
+// The mesh's spacings, as the kernels and the pressure solver need them.
+#pragma once
+
+#include <vector>
+
+#include "kernels/core/grid.hpp"
+#include "kernels/core/storage.hpp"
+#include "solver/case/axes.hpp"
+
+namespace squall {
+
+// One whole axis. Past its ends, cells repeat or mirror those inside.
+class AxisMetrics {
+ public:
+  AxisMetrics(const Case& setup, int user_axis);
+
+  [[nodiscard]] int cells() const { return static_cast<int>(widths_.size()); }
+  [[nodiscard]] bool is_periodic() const { return periodic_; }
+  [[nodiscard]] double face(int i) const { return faces_[image(i)]; }
+  [[nodiscard]] double end(int side) const { return side == 0 ? faces_.front() : faces_.back(); }
+  [[nodiscard]] double width(int i) const { return widths_[image(i)]; }
+  [[nodiscard]] double gap(int i) const { return (width(i - 1) + width(i)) / 2; }
+  // How strongly the pressure couples across face i, for i from 0 to cells().
+  [[nodiscard]] double conductance(int i) const {
+    return periodic_ || (i > 0 && i < cells()) ? 1 / gap(i) : 0;
+  }
+
+ private:
+  [[nodiscard]] int image(int i) const;
+
+  bool periodic_;
+  std::vector<double> faces_;
+  std::vector<double> widths_;
+};
+
+// Values of `function` at `count` indices from `first` on.
+template <class Function>
+std::vector<double> tabulate(int first, int count, const Function& function) {
+  std::vector<double> values(count);
+  for (int n = 0; n < count; ++n) values[n] = function(first + n);
+  return values;
+}
+
+template <class Real>
+Layout slab_layout(const Axes& axes, const Slab& slab) {
+  return Layout::of<Real>({axes.cells[0], axes.cells[1], slab.planes}, axes.is_2d);
+}
+
+// Puts the tables for one slab on the device.
+template <class Real>
+Grid<Real> make_grid(const Case& setup, const Axes& axes, const Slab& slab, Storage& storage);
+
+}  // namespace squall

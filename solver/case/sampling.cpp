@@ -1,0 +1,154 @@
+#include "solver/case/sampling.hpp"
+
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "kernels/diagnostics/integrals.hpp"
+#include "kernels/time/prediction.hpp"
+#include "solver/case/device_case.hpp"
+#include "solver/case/metrics.hpp"
+#include "solver/simulation.hpp"
+#include "solver/time/failure.hpp"
+#include "solver/time/prescribed_values.hpp"
+
+namespace squall {
+namespace {
+
+constexpr int spread = 24;  // places along an axis
+
+// In the domain, or on one of its faces 2 * axis + side.
+std::vector<double> values_on(const Case& setup, const Expression& field, std::optional<int> face,
+                              const Point& velocity = {}) {
+  Index places{1, 1, 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (field.uses(position_variable + axis) && !(face && *face / 2 == axis)) places[axis] = spread;
+  }
+  std::vector<double> values;
+  for (int n = 0; n < volume(places); ++n) {
+    const Index place = unflatten(n, places);
+    Variables variables{};
+    variables[time_variable] = setup.initial.time.value_or(0);
+    for (int axis = 0; axis < 3; ++axis) {
+      const double part = face && *face / 2 == axis ? *face % 2 : (place[axis] + 0.5) / spread;
+      variables[position_variable + axis] =
+          setup.mesh.faces[axis][0] + part * setup.mesh.length(axis);
+      variables[velocity_variable + axis] = velocity[axis];
+    }
+    values.push_back(field(variables));
+  }
+  return values;
+}
+
+void widen(SampledRange& range, const Case& setup, const Expression& field,
+           std::optional<int> face = {}) {
+  for (const double value : values_on(setup, field, face)) {
+    range = {std::fmin(range.low, value), std::fmax(range.high, value)};
+  }
+}
+
+// The speed that an inflow or the bulk velocity will bring to all cells.
+double driven_speed(const Case& setup, int axis) {
+  SampledRange range;
+  if (const auto& bulk = setup.forcing.bulk_velocity[axis]) widen(range, setup, *bulk);
+  for (int side = 0; side < 2; ++side) {
+    widen(range, setup, setup.boundary[axis][side].velocity[axis], 2 * axis + side);
+  }
+  return range.magnitude();
+}
+
+// Evenly spread cells, with both ends and the narrowest among them.
+std::vector<int> sample_cells(const GridAxis<double>& axis, int cells) {
+  std::vector<int> chosen{
+      cells - 1, static_cast<int>(std::min_element(axis.width, axis.width + cells) - axis.width)};
+  for (int i = 0; i < cells; i += divide_up(cells, spread)) chosen.push_back(i);
+  return chosen;
+}
+
+// The whole mesh and its drives, on the host.
+struct Sampler {
+  std::unique_ptr<Device> host = open_cpu();
+  Storage storage{*host};
+  const Case& setup;
+  const Axes axes{setup};
+  const Grid<double> grid = make_grid<double>(setup, axes, Slab(axes, 0, 1), storage);
+  DeviceCase<double> given;
+
+  Sampler(const Case& sampled, const DiffusionPlan& plan)
+      : setup(sampled), given(setup, axes, grid, plan, storage) {}
+
+  [[nodiscard]] Control control() const {
+    Control control;
+    control.clock.time = setup.initial.time.value_or(0);
+    const std::array driven{driven_speed(setup, axes.user[0]), driven_speed(setup, axes.user[1]),
+                            driven_speed(setup, axes.user[2])};
+    const std::vector<int> along_row = sample_cells(grid.axis[0], grid.cells(0));
+    const std::vector<int> rows = sample_cells(grid.axis[1], grid.cells(1));
+    for (const int k : sample_cells(grid.axis[2], grid.cells(2))) {
+      for (const int j : rows) {
+        for (const int i : along_row) {
+          control.rates.merge(rates_at({i, j, k}, driven, control.clock.time));
+        }
+      }
+    }
+    return control;
+  }
+
+  [[nodiscard]] StepRates rates_at(const Index& cell, const std::array<double, 3>& driven,
+                                   double time) const {
+    UniformStencil<double> u{grid.layout, {}};
+    for (int c = 0; c < 3; ++c) {
+      if (grid.is_shut(c, cell[c])) continue;
+      u.velocity[c] = larger(std::fabs(given.initial[c](grid.variables(c, cell, 0))), driven[c]);
+    }
+    const double rate = stability_rate(u, grid.spacings(cell), given.equation.cfl_coefficients);
+    StepRates rates;
+    rates.flow[0] = ArgMax::of(magnitude_bits(rate), grid.label(cell));
+    rates.wall = wall_rate(grid, given.walls, given.equation.cfl_coefficients, cell, time);
+    rates.forcing = given.equation.forcing_varies()
+                        ? forcing_rates<true>(grid, given.equation, u, cell, time, 0)
+                        : forcing_rates<false>(grid, given.equation, u, cell, time, 0);
+    return rates;
+  }
+};
+
+}  // namespace
+
+std::vector<double> sampled_values(const Case& setup, const Expression& field,
+                                   const Point& velocity) {
+  return values_on(setup, field, {}, velocity);
+}
+
+SampledRange sampled_range(const Case& setup, const Scalar& scalar) {
+  SampledRange range;
+  widen(range, setup, scalar.initial);
+  if (scalar.reference) widen(range, setup, *scalar.reference);
+  const auto add = [&](const ScalarCondition& condition, std::optional<int> face) {
+    if (condition.kind == ScalarCondition::Kind::value) widen(range, setup, condition.amount, face);
+  };
+  for (int face = 0; face < 6; ++face) add(scalar.boundary[face / 2][face % 2], face);
+  for (const Body& body : setup.bodies) add(body.scalars[&scalar - setup.scalars.data()], {});
+  return range;
+}
+
+SampledLimits sampled_limits(const Case& setup) {
+  Sampler sampler(setup, {});
+  sampler.given.equation.cfl_coefficients.per_curvature = {};
+  const StepRates rates = sampler.control().rates;
+  return {std::max(rates.of_flow().value(), rates.wall.value()),
+          sampler.given.rule.natural_dt({}, rates)};
+}
+
+StepEstimate estimate_step(const Case& setup) {
+  const Sampler sampler(setup, plan_diffusion(setup));
+  const Control control = sampler.control();
+  throw_if_bad_start(setup, sampler.grid.label_shift, find_failure(control));
+  const StepRule& rule = sampler.given.rule;
+  const double start = control.clock.time;
+  const PrescribedValues schedule(setup);
+  return {std::min(rule.stable_dt(control.clock, control.rates), rule.implicit_dt),
+          std::min(rule.natural_dt(control.clock, control.rates),
+                   schedule.window(start, schedule.first_time(start)).max_dt)};
+}
+
+}  // namespace squall

@@ -1,0 +1,224 @@
+#include "solver/diagnostics/diagnostics.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "solver/immersed/pivot.hpp"
+
+namespace squall {
+namespace {
+
+double rate_of(const Expression& value, const Clock& clock) {
+  if (value.is_constant()) return 0;
+  const auto at = [&](double time) {
+    Variables variables{};
+    variables[time_variable] = time;
+    return value(variables);
+  };
+  const auto [before, after] = clock.around_now();
+  return (at(after) - at(before)) / (after - before);
+}
+
+}  // namespace
+
+template <class Real>
+Diagnostics<Real>::Diagnostics(const Case& setup, State<Real>& state,
+                               EddyViscosity<Real>& eddy_viscosity, const Scalars<Real>& scalars)
+    : setup_(setup),
+      state_(state),
+      eddy_viscosity_(eddy_viscosity),
+      scalars_(scalars),
+      unit_step_(state.storage.template allocate<Control>(1)),
+      imagined_{state.control, 1, 1 + wray.back().length(), wray.back().length(),
+                StageInterval::Result::rate} {}
+
+template <class Real>
+void Diagnostics<Real>::forget(const Clock& clock) {
+  clock_ = clock;
+  held_ = Held::nothing;
+  eddy_viscosity_is_fresh_ = false;
+  sums_.reset();
+}
+
+template <class Real>
+const FlowSums& Diagnostics<Real>::flow() {
+  if (sums_) return *sums_;
+  held_ = std::max(held_, Held::velocity);
+  return sums_.emplace(reduce(FlowReduction<Real>{
+      state_.grid, read_only(state_.velocity[0]), state_.potential, state_.control,
+      state_.velocity[1], state_.given.equation.cfl_coefficients, eddy_viscosity()}));
+}
+
+template <class Real>
+const Real* Diagnostics<Real>::eddy_viscosity() {
+  if (!std::exchange(eddy_viscosity_is_fresh_, true)) eddy_viscosity_.update(1);
+  return eddy_viscosity_.viscosity();
+}
+
+template <class Real>
+Components<const Real> Diagnostics<Real>::velocity() {
+  if (held_ == Held::nothing) {
+    state_.backend->for_each(state_.grid.layout.with_halo(),
+                             Project<Real>{state_.grid, state_.unprojected(), state_.velocity[1]});
+    held_ = Held::velocity;
+  }
+  return read_only(state_.velocity[1]);
+}
+
+template <class Real>
+void Diagnostics<Real>::start_unit_step() {
+  Control control;
+  control.clock.start = clock_.at(1);
+  control.clock.dt = 1;
+  state_.device.upload(unit_step_, control);
+}
+
+template <class Real>
+MomentumEquation<Real> Diagnostics<Real>::whole_equation() const {
+  MomentumEquation<Real> equation = state_.given.equation;
+  equation.viscosity.fill(state_.given.viscosity);
+  scalars_.add_buoyancy(equation, 0);
+  return equation;
+}
+
+// An imagined stage, which leaves du/dt but for the pressure in velocity 2, and its divergence.
+template <class Real>
+Unfinished<Real> Diagnostics<Real>::find_tendency(bool with_bodies) {
+  velocity();
+  start_unit_step();
+  Stage<Real> stage = state_.blank_stage();
+  stage.equation = whole_equation();
+  stage.equation.eddy_viscosity = eddy_viscosity();
+  stage.weights.tendency = 1;
+  stage.current = state_.velocity[1];
+  stage.next = state_.velocity[2];
+  stage.control = unit_step_;
+  state_.advance(stage, {}, imagined_);
+
+  LoadReduction<Real> of_flow = load_reduction();
+  of_flow.tendency = read_only(stage.next);
+  loads_.assign(setup_.bodies.size(), {});
+  add_loads(of_flow);
+
+  if (with_bodies) state_.constrain(stage, imagined_);
+  const Unfinished<Real> divergence = state_.take_divergence(stage);
+  state_.communicator.finish_exchange();
+
+  const Momentum gained = state_.device.download(&unit_step_->momentum);
+  const BulkFlow& bulk = state_.bulk;
+  for (int c = 0; c < 3; ++c) {
+    if (const auto& target = setup_.forcing.bulk_velocity[state_.axes.user[c]]) {
+      bulk_acceleration_[c] = rate_of(*target, clock_) * bulk.fluid_share - gained[c] / bulk.volume;
+    }
+  }
+  return divergence;
+}
+
+template <class Real>
+std::array<double, 3> Diagnostics<Real>::bulk_acceleration() {
+  if (state_.bulk.any() && held_ != Held::pressure) find_tendency();
+  return bulk_acceleration_;
+}
+
+// The result and the solver's scratch take the place of velocity 1 or 2.
+template <class Real>
+const Real* Diagnostics<Real>::solve_pressure_in(int set, bool with_bodies) {
+  const Unfinished<Real> divergence = find_tendency(with_bodies);
+  Real* field = state_.velocity[set][2];
+  state_.solve_pressure(divergence, set == 2 ? Components<Real>{} : state_.velocity[2],
+                        state_.velocity[set][0], field, {unit_step_, 1});
+  state_.fill_ghosts({}, field, 1);
+  return field;
+}
+
+template <class Real>
+std::pair<const Real*, std::array<double, 3>> Diagnostics<Real>::pressure_to_carry(
+    bool with_bodies) {
+  const Real* field = solve_pressure_in(2, with_bodies);
+  return {field, bulk_acceleration_};
+}
+
+template <class Real>
+PressureSums Diagnostics<Real>::acceleration() {
+  const Real* field = solve_pressure_in(1);
+  held_ = Held::nothing;
+  const auto& [x, y, z] = bulk_acceleration_;
+  return reduce(
+      PressureReduction<Real>{state_.grid,
+                              read_only(state_.velocity[2]),
+                              field,
+                              {static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)},
+                              state_.bodies.mask()});
+}
+
+template <class Real>
+const Diagnostics<Real>::Pressure& Diagnostics<Real>::pressure() {
+  if (held_ == Held::pressure) return pressure_;
+  const Real* field = solve_pressure_in(2);
+  held_ = Held::pressure;
+
+  std::optional<double> level = state_.outlets->mean(field);
+  if (!level) {
+    const PressureSums fluid =
+        reduce(PressureReduction<Real>{state_.grid, {}, field, {}, state_.bodies.mask()});
+    level = fluid.integral / fluid.extent;
+  }
+  pressure_ = {field, *level};
+
+  LoadReduction<Real> of_pressure = load_reduction();
+  of_pressure.pressure = field;
+  of_pressure.level = pressure_.level;
+  of_pressure.bulk_acceleration = bulk_acceleration_;
+  add_loads(of_pressure);
+  return pressure_;
+}
+
+template <class Real>
+const std::vector<Load>& Diagnostics<Real>::loads() {
+  if (state_.bodies.any()) pressure();
+  return loads_;
+}
+
+template <class Real>
+LoadReduction<Real> Diagnostics<Real>::load_reduction() const {
+  LoadReduction<Real> reduction{state_.grid, whole_equation(),     {},       {},
+                                {},          state_.unprojected(), imagined_};
+  for (int d = 0; d < 3; ++d) {
+    const int axis = state_.axes.user[d];
+    if (setup_.is_periodic(axis)) reduction.period[d] = setup_.mesh.length(axis);
+  }
+  return reduction;
+}
+
+template <class Real>
+void Diagnostics<Real>::add_loads(LoadReduction<Real> loads) {
+  for (const BodyPart& part : state_.bodies.parts()) {
+    loads.part = part;
+    const Point pivot = pivot_of(setup_, setup_.bodies[part.body]);
+    for (int d = 0; d < 3; ++d) loads.center[d] = pivot[state_.axes.user[d]];
+    loads_[part.body].merge(reduce(loads));
+  }
+}
+
+template <class Real>
+Diagnostics<Real>::ScalarRates Diagnostics<Real>::scalar_rates(int n) {
+  eddy_viscosity();
+  start_unit_step();
+  const ScalarStage<Real> stage = scalars_.rate_stage(n, unit_step_);
+  state_.backend->advance(stage);
+  const ImposeBodyScalar<Real> at_bodies = scalars_.at_bodies(n, stage, imagined_);
+  ScalarRates rates;
+  for (const BodyPart& part : state_.bodies.parts()) {
+    rates.body_fluxes.push_back(reduce(BodyFluxReduction<Real>{at_bodies, part}).value);
+  }
+  state_.backend->for_each(state_.bodies.region(), at_bodies);
+  const ScalarSums sums = reduce(ScalarReduction<Real>{state_.grid, stage.mask, stage.next});
+  rates.max_change = larger(sums.highest, sums.lowest_negated);
+  return rates;
+}
+
+template class Diagnostics<float>;
+template class Diagnostics<double>;
+
+}  // namespace squall

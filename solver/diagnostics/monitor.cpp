@@ -1,0 +1,81 @@
+#include "solver/diagnostics/monitor.hpp"
+
+#include <cmath>
+
+#include "solver/time/failure.hpp"
+
+namespace squall {
+
+template <class Real>
+Monitor<Real>::Monitor(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
+                       Diagnostics<Real>& diagnostics)
+    : setup_(setup),
+      state_(state),
+      scalars_(scalars),
+      diagnostics_(diagnostics),
+      columns_(monitor_columns(setup)) {
+  if (setup.probes.empty()) return;
+  probes_.emplace_back(setup, state, no_component, true);
+  probes_.emplace_back(setup, state, no_component, false);
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis)
+    probes_.emplace_back(setup, state, axis, true);
+}
+
+template <class Real>
+std::vector<double> Monitor<Real>::row(const Clock& clock) {
+  Readings readings(setup_, state_.axes);
+  readings.clock = clock;
+  readings.fluid_volume = state_.bodies.fluid_volume();
+  read_flow(readings);
+  for (int n = 0; n < scalars_.count(); ++n) read_scalar(n, readings);
+
+  std::vector<double> row;
+  row.reserve(columns_.size());
+  for (const MonitorColumn& column : columns_) row.push_back(readings.value(column, row));
+  return row;
+}
+
+template <class Real>
+void Monitor<Real>::read_flow(Readings& readings) {
+  const Grid<Real>& grid = state_.grid;
+  readings.flow = diagnostics_.flow();
+  const Components<const Real> velocity = diagnostics_.velocity();
+  if (!std::isfinite(readings.flow.rate.value())) {
+    throw_if_diverged(setup_, grid.label_shift, {Failure::Cause::velocity, readings.flow.rate},
+                      readings.clock);
+  }
+  readings.walls = diagnostics_.reduce(WallReduction<Real>{
+      grid, velocity, beside_walls(grid, state_.given.walls), state_.bodies.mask(),
+      state_.given.viscosity, diagnostics_.eddy_viscosity()});
+  if (!probes_.empty()) {
+    for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
+      readings.probed_velocity[axis] = probes_[2 + axis].read(velocity[state_.axes.internal[axis]]);
+    }
+    readings.probed_pressure = probes_[1].read(diagnostics_.pressure().field);
+    for (double& pressure : readings.probed_pressure) pressure -= diagnostics_.pressure().level;
+  }
+  readings.loads = diagnostics_.loads();
+  readings.bulk_acceleration = diagnostics_.bulk_acceleration();
+}
+
+template <class Real>
+void Monitor<Real>::read_scalar(int n, Readings& readings) {
+  const Grid<Real>& grid = state_.grid;
+  Readings::OfScalar& scalar = readings.scalars.emplace_back();
+  scalar.offset = scalars_.offset(n);
+  scalar.sums =
+      diagnostics_.reduce(ScalarReduction<Real>{grid, scalars_.mask(n), scalars_.field(n)});
+  if (!std::isfinite(scalar.sums.integral)) {
+    throw_if_diverged(setup_, grid.label_shift, {Failure::Cause::scalar, scalar.sums.worst},
+                      readings.clock);
+  }
+  scalar.ends = diagnostics_.reduce(
+      BoundaryFluxReduction<Real>{scalars_.rate_stage(n, nullptr), scalar.offset});
+  if (state_.bodies.any()) scalar.body_fluxes = diagnostics_.scalar_rates(n).body_fluxes;
+  if (!probes_.empty()) scalar.probed = probes_[0].read(scalars_.field(n));
+}
+
+template class Monitor<float>;
+template class Monitor<double>;
+
+}  // namespace squall

@@ -1,0 +1,193 @@
+#include "solver/immersed/body_summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "solver/geometry/measures.hpp"
+#include "solver/geometry/parallel.hpp"
+#include "solver/geometry/scene.hpp"
+
+namespace squall {
+namespace {
+
+// Of a cell's width: a body that reaches no further into the cell only touches it.
+constexpr double touch = 1e-3;
+
+double length_of(const Chord& span) { return span.leave.at - span.enter.at; }
+
+// The lines along one axis that may meet the body, in rows.
+class CentreLines {
+ public:
+  CentreLines(const Mesh& mesh, const Scene& scene, int axis)
+      : mesh_(mesh), scene_(scene), axis_(axis) {
+    for (int n = 0; n < 2; ++n) {
+      const int across = (axis + 1 + n) % 3;
+      for (int i = 0; i < mesh.cells(across); ++i) {
+        const double at = centre(across, i);
+        if (scene.reaches(across, at, at)) near_[n].push_back(i);
+      }
+    }
+  }
+
+  [[nodiscard]] std::int64_t rows() const { return std::ssize(near_[1]); }
+  [[nodiscard]] bool are_all() const {
+    return std::ssize(near_[0]) * rows() * mesh_.cells(axis_) == mesh_.cell_count();
+  }
+
+  // A cell of each line.
+  [[nodiscard]] std::vector<Index> row(std::int64_t n) const {
+    std::vector<Index> cells;
+    for (const int i : near_[0]) {
+      cells.push_back(shifted(shifted({}, (axis_ + 1) % 3, i), (axis_ + 2) % 3, near_[1][n]));
+    }
+    return cells;
+  }
+
+  [[nodiscard]] Point centre(const Index& cell) const {
+    return {centre(0, cell[0]), centre(1, cell[1]), centre(2, cell[2])};
+  }
+
+  // Those in the domain, cut off at its ends, where the normal becomes 0.
+  [[nodiscard]] std::vector<Piece> pieces(const Index& cell) const {
+    const double low = mesh_.faces[axis_].front();
+    const double high = mesh_.faces[axis_].back();
+    std::vector<Piece> inside;
+    for (Piece piece : scene_.pieces(axis_, centre(cell))) {
+      if (piece.leave.at < low + touch * width_at(low)) continue;
+      if (piece.enter.at > high - touch * width_at(high)) continue;
+      if (piece.enter.at <= low) piece.enter = {low, 0};
+      if (piece.leave.at >= high) piece.leave = {high, 0};
+      inside.push_back(piece);
+    }
+    return inside;
+  }
+
+  [[nodiscard]] double width_at(double at) const {
+    return cell_width(mesh_, axis_, cell_at(mesh_.faces[axis_], at));
+  }
+
+  // Whether a short piece only cuts a corner or grazes the body, as the lines beside it show.
+  [[nodiscard]] bool grazes(const Index& cell, const Piece& piece) const {
+    const double width = width_at(piece.enter.at);
+    for (int side = 0; side < 2 * mesh_.dimensions; ++side) {
+      const int across = side / 2;
+      const Index next = shifted(cell, across, side % 2 == 0 ? -1 : 1);
+      if (across == axis_ || next[across] < 0 || next[across] == mesh_.cells(across)) continue;
+      const double longer = length_of(piece) + cell_width(mesh_, across, cell[across]);
+      for (const Piece& other : pieces(next)) {
+        const bool is_beside =
+            other.enter.at < piece.leave.at + width && other.leave.at > piece.enter.at - width;
+        if (is_beside && length_of(other) > longer) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] double centre(int axis, int i) const {
+    const std::vector<double>& faces = mesh_.faces[axis];
+    return axis < mesh_.dimensions ? std::midpoint(faces[i], faces[i + 1]) : 0;
+  }
+
+  const Mesh& mesh_;
+  const Scene& scene_;
+  int axis_;
+  std::array<std::vector<int>, 2> near_;
+};
+
+struct RowSurvey : BodySummary {
+  std::set<std::pair<int, int>> layers;  // the first and last cell of each piece
+};
+
+void add_thin_parts(BodySummary::ThinParts& sum, const BodySummary::ThinParts& more) {
+  if (more.least < sum.least) sum = {sum.area, more.least, more.at};
+  sum.area += more.area;
+}
+
+void add_piece(RowSurvey& row, const Mesh& mesh, const CentreLines& lines, int axis,
+               const Index& cell, const Piece& piece) {
+  Point at = lines.centre(cell);
+  for (const double end : {piece.leave.at, piece.enter.at}) {
+    at[axis] = end;
+    row.bounds.include(at);
+  }
+  const double width = lines.width_at(piece.enter.at);
+  const int first = cell_at(mesh.faces[axis], piece.enter.at + touch * width);
+  const int last = cell_at(mesh.faces[axis], piece.leave.at - touch * width);
+  row.layers.emplace(first, std::max(first, last));
+  row.listed_cells += 1 + (axis == 0 ? last - first + 1 : 0);  // those within, and some beside
+
+  const double across = face_area(mesh, cell, axis);
+  const double normals = piece.enter.normal + piece.leave.normal;
+  row.volume += volume_share(piece, axis, mesh.faces[axis]) * across;
+  row.area += normals * across;
+  const double thickness = length_of(piece) * normals / 2;
+  const bool is_cut_off = piece.enter.normal == 0 || piece.leave.normal == 0;
+  // A line that meets a plate at a shallow angle does not tell which width of the cell to compare.
+  double cell_size = width;
+  for (int other = 0; other < mesh.dimensions && normals < 1; ++other) {
+    if (other != axis) cell_size = std::min(cell_size, cell_width(mesh, other, cell[other]));
+  }
+  if (thickness < (1 - touch) * cell_size && !is_cut_off && !lines.grazes(cell, piece)) {
+    add_thin_parts(row.thin, {normals * across, thickness, at});
+  }
+}
+
+}  // namespace
+
+BodySummary summarise_body(const Case& setup, const Body& body) {
+  const Mesh& mesh = setup.mesh;
+  const Scene scene(setup, {&body, 1});
+  BodySummary summary;
+  for (int axis = 0; axis < mesh.dimensions; ++axis) {
+    const CentreLines lines(mesh, scene, axis);
+    std::vector<RowSurvey> rows(lines.rows());
+    in_parallel(lines.rows(), [&](std::int64_t n) {
+      for (const Index& cell : lines.row(n)) {
+        for (const Piece& piece : lines.pieces(cell)) {
+          add_piece(rows[n], mesh, lines, axis, cell, piece);
+        }
+      }
+    });
+    std::vector<char> is_reached(mesh.cells(axis));
+    for (const RowSurvey& row : rows) {
+      if (row.layers.empty()) continue;
+      summary.bounds.include(row.bounds.min);
+      summary.bounds.include(row.bounds.max);
+      summary.volume += row.volume;
+      summary.area += row.area;
+      summary.listed_cells += row.listed_cells;
+      add_thin_parts(summary.thin, row.thin);
+      for (const auto& [first, last] : row.layers) {
+        std::fill(is_reached.begin() + first, is_reached.begin() + last + 1, 1);
+      }
+    }
+    summary.cells[axis] = static_cast<int>(std::ranges::count(is_reached, 1));
+  }
+  return summary;
+}
+
+Sighting sight_body(const Case& setup, const Body& body) {
+  const Scene scene(setup, {&body, 1});
+  const Extent domain = extent_of(setup.mesh);
+  bool sees_body = false;
+  bool sees_fluid = false;
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    const CentreLines lines(setup.mesh, scene, axis);
+    sees_fluid = sees_fluid || !lines.are_all();
+    for (std::int64_t n = 0; n < lines.rows(); ++n) {
+      for (const Index& cell : lines.row(n)) {
+        double solid = 0;
+        for (const Piece& piece : lines.pieces(cell)) solid += length_of(piece);
+        sees_body = sees_body || solid > 0;
+        sees_fluid = sees_fluid || solid < (1 - 1e-9) * domain.length(axis);
+        if (sees_body && sees_fluid) return Sighting::body_and_fluid;
+      }
+    }
+  }
+  return sees_body ? Sighting::body_alone : Sighting::none;
+}
+
+}  // namespace squall

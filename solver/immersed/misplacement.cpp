@@ -1,0 +1,133 @@
+#include "solver/immersed/misplacement.hpp"
+
+#include <cmath>
+
+#include "solver/geometry/measures.hpp"
+#include "solver/geometry/surface_shape.hpp"
+#include "solver/geometry/wording.hpp"
+#include "solver/immersed/body_summary.hpp"
+
+namespace squall {
+namespace {
+
+// A body that is this many times as long as the domain is taken to be in other units.
+constexpr double most_lengths = 20;
+
+// A body's bounds along the axes on which it ends, under changes of units.
+class Fit {
+ public:
+  Fit(const Mesh& mesh, const Extent& bounds) : mesh_(mesh), bounds_(bounds) {
+    for (int axis = 0; axis < mesh.dimensions; ++axis) {
+      if (std::isfinite(bounds.length(axis))) axes_.push_back(axis);
+    }
+  }
+
+  [[nodiscard]] bool is_outside(double factor = 1) const {
+    return std::ranges::any_of(axes_, [&](int axis) {
+      return factor * (bounds_.min[axis] + slack()) >= mesh_.faces[axis].back() ||
+             factor * (bounds_.max[axis] - slack()) <= mesh_.faces[axis].front();
+    });
+  }
+
+  [[nodiscard]] bool is_below_a_cell(double factor = 1) const {
+    return std::ranges::all_of(axes_, [&](int axis) {
+      const int i = cell_at(mesh_.faces[axis], factor * bounds_.min[axis]);
+      return factor * bounds_.length(axis) < 0.999 * cell_width(mesh_, axis, i);
+    });
+  }
+
+  // Whether the body meets the domain from outside, as a slab under the floor or a sheet on it
+  // does.
+  [[nodiscard]] bool only_touches() const { return is_outside() && gap() <= slack(); }
+
+  // None if the body's place alone explains why the mesh does not see it.
+  [[nodiscard]] std::optional<double> likely_factor() const {
+    const bool is_huge = !is_within(most_lengths * room());
+    const bool is_beside = is_outside() && gap() <= room() && !is_huge && !is_below_a_cell();
+    if (suits(1) || only_touches() || is_beside) return std::nullopt;
+    // Millimetres and metres come first, then centimetres, inches, microns and decimetres.
+    constexpr std::array factors{1e-3, 1e3, 1e-2, 1e2, 0.0254, 1e-6, 1e6, 0.1, 10.0};
+    for (const double factor : factors) {
+      if (suits(factor) && !is_outside(factor)) return factor;
+    }
+    if (is_outside() && !is_huge) return std::nullopt;
+    const auto* const by_size = std::ranges::find_if(factors, [&](double f) { return suits(f); });
+    return by_size == factors.end() ? std::nullopt : std::optional(*by_size);
+  }
+
+ private:
+  [[nodiscard]] double room() const { return extent_of(mesh_).longest(); }
+
+  // The bounds of a file's body are widened by its round-off.
+  [[nodiscard]] double slack() const { return 1e-3 * std::min(room(), bounds_.longest()); }
+
+  // Between the body and the domain, along the axis on which it is widest.
+  [[nodiscard]] double gap() const {
+    double widest = 0;
+    for (const int axis : axes_) {
+      widest = std::max({widest, bounds_.min[axis] - mesh_.faces[axis].back(),
+                         mesh_.faces[axis].front() - bounds_.max[axis]});
+    }
+    return widest;
+  }
+
+  [[nodiscard]] bool is_within(double length) const {
+    return std::ranges::all_of(axes_, [&](int axis) { return bounds_.length(axis) <= length; });
+  }
+
+  [[nodiscard]] bool suits(double factor) const {
+    return !is_below_a_cell(factor / 2) && is_within(1.001 * room() / factor);
+  }
+
+  const Mesh& mesh_;
+  Extent bounds_;
+  std::vector<int> axes_;
+};
+
+// A file in millimetres may just reach into a domain in metres. Only a file is judged so, as a
+// simple shape may stand for half of space, and one long side is allowed, as of an extruded wing.
+bool dwarfs_domain(const Shape& shape, const Mesh& mesh) {
+  const Extent bounds = shape.bounds();
+  int long_sides = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    long_sides += bounds.length(axis) > most_lengths * extent_of(mesh).longest() ? 1 : 0;
+  }
+  return long_sides > 1 && dynamic_cast<const SurfaceShape*>(&shape) != nullptr;
+}
+
+}  // namespace
+
+std::optional<Misplacement> find_misplacement(const Case& setup, const Body& body) {
+  const int dimensions = setup.mesh.dimensions;
+  const Extent bounds = body.shape->bounds();
+  const std::string domain = extent_text(extent_of(setup.mesh), dimensions);
+  if (bounds.length(0) < 0) {
+    return Misplacement{"nothing of it lies in the domain, which spans " + domain, {}};
+  }
+  if (dimensions == 2 && (bounds.min[2] > 0 || bounds.max[2] < 0)) {
+    return Misplacement{
+        "a 2D mesh lies at z = 0, but the body spans " + extent_text(bounds, 3), {}, true};
+  }
+
+  const Fit fit(setup.mesh, bounds);
+  const Sighting sighting = sight_body(setup, body);
+  const bool is_outside = sighting == Sighting::none && fit.is_outside();
+  std::string_view problem = "the grid misses it";
+  if (sighting == Sighting::body_alone) {
+    problem = "it fills the whole domain";
+  } else if (is_outside) {
+    problem = fit.only_touches() ? "it lies outside the domain, and only touches a face of it"
+                                 : "it lies outside the domain";
+  } else if (fit.is_below_a_cell()) {
+    problem = "the grid misses it, as it is smaller than a cell";
+  } else if (dwarfs_domain(*body.shape, setup.mesh)) {
+    problem = "it is so much larger than the domain that only a speck of it could lie inside";
+  } else if (sighting == Sighting::body_and_fluid) {
+    return std::nullopt;
+  }
+  return Misplacement{fmt::format("{}: the body spans {}, and the domain {}", problem,
+                                  extent_text(bounds, dimensions), domain),
+                      fit.likely_factor(), is_outside};
+}
+
+}  // namespace squall

@@ -1,0 +1,51 @@
+// Ghost planes that belong to neighbouring ranks.
+#pragma once
+
+#include <initializer_list>
+#include <utility>
+
+#include "kernels/core/grid.hpp"
+#include "solver/parallel/communicator.hpp"
+
+namespace squall {
+
+// How many ghost planes of a field to fetch on each side.
+template <class Value>
+struct HaloRequest {
+  Value* field;  // may be null
+  int below;
+  int above;
+};
+
+// A plane goes whole, with its padding, so that it is one run of memory.
+template <class Value, class Real>
+void start_halo_exchange(Communicator& communicator, const Grid<Real>& grid,
+                         std::initializer_list<HaloRequest<Value>> requests) {
+  if (communicator.is_alone()) return;
+  const Ranks& ranks = communicator.ranks();
+  const int lower = (ranks.rank() + ranks.size() - 1) % ranks.size();
+  const int upper = (ranks.rank() + 1) % ranks.size();
+  const auto [lower_edge, upper_edge] = grid.axis[slab_axis].edge;
+  const int planes = grid.cells(slab_axis);
+  const std::int64_t plane = grid.layout.strides.plane;
+  const Index corner{0, grid.layout.is_2d ? 0 : -ghost_width, 0};
+
+  Exchange exchange;
+  for (const auto& [field, below, above] : requests) {
+    if (field == nullptr) continue;
+    Value* first = field + grid.offset(corner);
+    if (below > 0 && upper_edge == Edge::neighbour) {
+      exchange.send(upper, first + (planes - below) * plane, below * plane);
+    }
+    if (below > 0 && lower_edge == Edge::neighbour) {
+      exchange.receive(lower, first - below * plane, below * plane);
+    }
+    if (above > 0 && lower_edge == Edge::neighbour) exchange.send(lower, first, above * plane);
+    if (above > 0 && upper_edge == Edge::neighbour) {
+      exchange.receive(upper, first + planes * plane, above * plane);
+    }
+  }
+  communicator.start_exchange(std::move(exchange));
+}
+
+}  // namespace squall

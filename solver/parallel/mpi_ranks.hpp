@@ -1,0 +1,18 @@
+// The ranks that a launcher started, joined through MPI.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "solver/parallel/ranks.hpp"
+
+namespace squall {
+
+// Such as "Open MPI v4.1.4"; empty in a build without MPI. It does not start MPI.
+std::string mpi_library();
+
+// Starts MPI, which a process can do only once, and ends it with the result. With `gpu_direct`,
+// messages may lie in GPU memory if the library says that it can take them.
+std::unique_ptr<Ranks> join_mpi(bool gpu_direct);
+
+}  // namespace squall

@@ -1,0 +1,36 @@
+// How the ranks of one node share it.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <span>
+#include <string>
+
+#include "solver/parallel/ranks.hpp"
+
+namespace squall {
+
+// Where a rank runs.
+struct Seat {
+  std::array<char, 72> host{};
+  std::bitset<1024> cores;  // that it may use
+};
+
+struct Placement {
+  std::string host;
+  int rank_on_node = 0;
+  int ranks_on_node = 1;
+  // Its fair share, at least 1: a core that n ranks may use counts as 1/n.
+  int cores = 1;
+
+  // Of the GPUs that it sees. A scheduler may show each rank only its own, or all of the node's.
+  [[nodiscard]] int gpu_among(int visible) const { return rank_on_node % visible; }
+};
+
+Placement placement_of(int rank, std::span<const Seat> seats);
+Placement find_placement(Ranks& ranks);
+
+// Lowers the calling thread's OpenMP threads to at most `cores`.
+void limit_threads(int cores);
+
+}  // namespace squall

@@ -1,0 +1,162 @@
+#include "solver/physics/diffusion_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+#include <numeric>
+
+#include "kernels/scalar/stage.hpp"
+#include "solver/case/metrics.hpp"
+#include "solver/case/sampling.hpp"
+#include "solver/time/prescribed_values.hpp"
+
+namespace squall {
+namespace {
+
+// A step's cost with diffusion implicit along so many axes, relative to an explicit one.
+double cost_of(int implicit_axes) { return implicit_axes == 0 ? 1 : 2.6 + 0.9 * implicit_axes; }
+
+double strongest_diffusivity(const Case& setup) {
+  double strongest = setup.viscosity;
+  for (const Scalar& scalar : setup.scalars) strongest = std::max(strongest, scalar.diffusivity);
+  return strongest;
+}
+
+double mean_size(const std::vector<double>& values) {
+  const auto add_size = [](double sum, double value) { return sum + std::abs(value); };
+  return std::accumulate(values.begin(), values.end(), 0.0, add_size) /
+         static_cast<double>(values.size());
+}
+
+// The speed that the forcing along one axis will bring. Inertia, viscosity, or the forcing's own
+// drag or rotation sets it, whichever gives the lowest.
+double forced_speed(const Case& setup, int axis) {
+  const Expression& forcing = setup.forcing.acceleration[axis];
+  const std::vector<double> at_rest = sampled_values(setup, forcing);
+  const auto [lowest, highest] = std::ranges::minmax(at_rest);
+  // Between two ends that set the flow, the pressure balances a uniform force such as gravity.
+  const auto& [lower, upper] = setup.boundary[axis];
+  const bool is_free = setup.is_periodic(axis) || lower.kind == BoundaryKind::outflow ||
+                       upper.kind == BoundaryKind::outflow;
+  const double force = is_free ? std::max(highest, -lowest) : highest - lowest;
+  if (!(force > 0)) return 0;
+
+  const double length = outer_length(setup);
+  const double mean = std::min(mean_size(at_rest), force);
+  double speed =
+      std::min(5 * std::sqrt(force * length), mean / 8 * length * length / setup.viscosity);
+  for (int d = 0; d < setup.mesh.dimensions && forcing.uses(velocity_variable, 3); ++d) {
+    Point velocity{};
+    velocity[d] = speed;
+    std::vector<double> change = sampled_values(setup, forcing, velocity);
+    std::ranges::transform(change, at_rest, change.begin(), std::minus{});
+    // The root errs towards the higher speed if the drag is linear, and is right if it is
+    // quadratic.
+    speed *= std::fmin(1, std::sqrt(mean / mean_size(change)));
+  }
+  return speed;
+}
+
+// What advection will ask of the step once forcing and buoyancy have set the fluid going. By
+// continuity a flow crosses cells about as fast across a force as along it, however flat they are.
+double expected_advective_rate(const Case& setup, double per_crossing) {
+  const double length = outer_length(setup);
+  double forced = 0;
+  double inv_width = 0;
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    const double cells_per_length = setup.mesh.cells(axis) / setup.mesh.length(axis);
+    forced += forced_speed(setup, axis) * cells_per_length;
+    inv_width += cells_per_length / setup.mesh.dimensions;
+  }
+  double buoyancy = 0;
+  for (const Scalar& scalar : setup.scalars) {
+    buoyancy += scalar.buoyancy_size() * sampled_range(setup, scalar).width();
+  }
+  const double buoyant_speed = std::fmin(0.3 * std::sqrt(buoyancy * length),
+                                         buoyancy / 100 * length * length / setup.viscosity);
+  return per_crossing * (forced + buoyant_speed * inv_width);
+}
+
+// Crank-Nicolson damps the finest ripples ever more slowly as the step grows. The largest eddies
+// must decay by little in a step, too.
+double longest_accurate_step(const Case& setup, double explicit_dt) {
+  const double length = outer_length(setup);
+  const double decay_time =
+      length * length / (std::numbers::pi * std::numbers::pi * strongest_diffusivity(setup));
+  return std::min(64 * explicit_dt, std::max(decay_time / 100, explicit_dt));
+}
+
+}  // namespace
+
+double outer_length(const Case& setup) {
+  std::array<double, 2> least{never, never};
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    double& length = least[setup.is_periodic(axis) ? 1 : 0];
+    if (setup.mesh.cells(axis) > 1) length = std::min(length, setup.mesh.length(axis));
+  }
+  return least[0] < never ? least[0] : least[1];
+}
+
+CflCoefficients<double> explicit_cfl_coefficients(const Case& setup) {
+  double per_curvature = setup.viscosity * 2 / real_stability_limit;
+  // The transposed part of the stress, which would vanish were the eddy viscosity even, adds half.
+  double per_eddy_curvature = 1.5 * 2 / real_stability_limit;
+  for (const Scalar& scalar : setup.scalars) {
+    per_eddy_curvature =
+        std::max(per_eddy_curvature, bounded_rate_per_curvature / setup.turbulence.prandtl);
+    per_curvature = std::max(per_curvature, scalar.diffusivity * bounded_rate_per_curvature);
+  }
+  return {setup.scalars.empty() ? 1 / imaginary_stability_limit : bounded_rate_per_crossing,
+          {per_curvature, per_curvature, per_curvature},
+          per_eddy_curvature};
+}
+
+DiffusionPlan plan_diffusion(const Case& setup) {
+  if (setup.diffusion == Diffusion::explicit_steps || strongest_diffusivity(setup) == 0) return {};
+  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup);
+  std::array<double, 3> rate{};
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    const AxisMetrics line(setup, axis);
+    rate[axis] =
+        cfl_coefficients.per_curvature[0] * std::ranges::max(tabulate(0, line.cells(), [&](int i) {
+          return (1 / line.gap(i) + 1 / line.gap(i + 1)) / line.width(i);
+        }));
+  }
+  const TimeControl& time = setup.time;
+  const SampledLimits at_start = sampled_limits(setup);
+  const double advective = std::max(at_start.advective_rate,
+                                    expected_advective_rate(setup, cfl_coefficients.per_crossing));
+  const double start = setup.initial.time.value_or(0);
+  const PrescribedValues schedule(setup);
+  const double prescribed_dt = schedule.oscillation_dt(start);
+  const bool forced = setup.diffusion == Diffusion::implicit_steps;
+  // The speed of an earlier flow is not known here, and is seldom so low that viscosity rules.
+  if (!setup.initial.from.empty() && advective == 0 && !forced && !time.dt) return {};
+  double left = std::accumulate(rate.begin(), rate.end(), 0.0);
+  DiffusionPlan plan{.first_dt = time.cfl / left,
+                     .max_dt = longest_accurate_step(setup, time.cfl / left)};
+
+  // Axes turn implicit from the stiffest on. A fixed step needs as many as make it stable.
+  const auto effort = [&](int axes) {
+    if (time.dt) return (advective + left) * *time.dt <= 1 ? axes : 10 * (1 + left);
+    const double dt =
+        std::min({time.cfl / (advective + left), time.max_dt.value_or(never), at_start.inviscid_dt,
+                  axes > 0 ? std::min(plan.max_dt, plan.follow(prescribed_dt)) : prescribed_dt});
+    return (forced ? 1 + 0.1 * axes : cost_of(axes)) / dt;
+  };
+  DiffusionPlan best;
+  double least = forced ? never : effort(0);
+  for (int axes = 1; axes <= setup.mesh.dimensions; ++axes) {
+    auto* stiffest = std::max_element(rate.begin(), rate.begin() + setup.mesh.dimensions);
+    plan.is_implicit[stiffest - rate.begin()] = true;
+    *stiffest = 0;
+    left = std::accumulate(rate.begin(), rate.end(), 0.0);
+    if (effort(axes) >= least) continue;
+    least = effort(axes);
+    best = plan;
+  }
+  return best;
+}
+
+}  // namespace squall

@@ -1,0 +1,43 @@
+// Along which axes diffusion is implicit, and how long a step stays accurate then.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/momentum/stencil.hpp"
+#include "solver/case/case.hpp"
+
+namespace squall {
+
+struct DiffusionPlan {
+  std::array<bool, 3> is_implicit{};  // by the user's axis
+  double first_dt = 0;                // what explicit diffusion would allow
+  double max_dt = 0;
+
+  [[nodiscard]] bool any() const { return is_implicit[0] || is_implicit[1] || is_implicit[2]; }
+  // The step with which Crank-Nicolson still damps the ripples that a switch leaves.
+  [[nodiscard]] double dt_after_switch() const { return 8 * first_dt; }
+  // It is of second order only, so its longer steps follow a drive more closely than explicit ones.
+  [[nodiscard]] double follow(double prescribed_dt) const {
+    return std::clamp(dt_after_switch(), prescribed_dt / 8, prescribed_dt);
+  }
+
+  // A coefficient along each of the given user's axes, or 0 where diffusion is implicit.
+  template <class Real>
+  [[nodiscard]] std::array<Real, 3> explicit_part(double coefficient, const Index& axes) const {
+    std::array<Real, 3> part{};
+    for (int d = 0; d < 3; ++d) part[d] = static_cast<Real>(is_implicit[axes[d]] ? 0 : coefficient);
+    return part;
+  }
+};
+
+// It follows from the case alone, by a model of what a step costs: never from a timing.
+DiffusionPlan plan_diffusion(const Case& setup);
+
+// The smallest extent between closed ends or, with none, of the domain.
+double outer_length(const Case& setup);
+
+// With all diffusion explicit.
+CflCoefficients<double> explicit_cfl_coefficients(const Case& setup);
+
+}  // namespace squall

@@ -1,0 +1,180 @@
+#include "solver/pressure/plane_transforms.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace squall {
+namespace {
+
+// A square matrix, or its transpose, with lines that start as the libraries like them.
+std::vector<double> laid_out(const std::vector<double>& matrix, int order, bool transposed) {
+  const Strides from{order, 0};
+  const Strides to = dense_rows(order, order);
+  std::vector<double> result(to.plane);
+  for (int j = 0; j < order; ++j) {
+    for (int i = 0; i < order; ++i) {
+      result[to.in_plane(i, j)] = matrix[transposed ? from.in_plane(j, i) : from.in_plane(i, j)];
+    }
+  }
+  return result;
+}
+
+// Each pass is described by its two sides: `outer` is towards the cells, `inner` towards the modes.
+template <class Real>
+struct Planner {
+  const Axes& axes;
+  const std::array<Modes, 2>& modes;
+  Index cells;
+  bool backward;
+  Backend<Real>& backend;
+  Storage& storage;
+
+  [[nodiscard]] bool is_cosine(int d) const { return axes.basis[d] == Basis::cosine; }
+
+  [[nodiscard]] Pass<Real> restore_order(const Strides& outer, const TransformOrder& inner) const {
+    return {[outer, inner, extent = cells, &loops = backend](Real* from, Real* to) {
+      loops.for_each(RestoreOrder<Real>::launch(extent),
+                     RestoreOrder<Real>{extent[2], from, inner, to, outer});
+    }};
+  }
+
+  // A plane is a column-major matrix with axis 0 down its columns.
+  [[nodiscard]] Pass<Real> product(int d, const Strides& outer, const Strides& inner) const {
+    const std::vector<double>& by_cell = backward ? modes[d].synthesis : modes[d].analysis;
+    const bool as_stored = (d == 0) != backward;
+    const Strides& from = backward ? inner : outer;
+    const Strides& to = backward ? outer : inner;
+    return {backend.plan(ProductPlan<Real>{
+        .matrix = storage.upload_as<Real>(laid_out(by_cell, cells[d], !as_stored)),
+        .matrix_leading = dense_rows(cells[d], 1).row,
+        .matrix_on_left = d == 0,
+        .rows = cells[0],
+        .columns = d == 0 ? cells[1] * cells[2] : cells[1],
+        .batches = d == 0 ? 1 : cells[2],
+        .from = {from.row, from.plane},
+        .to = {to.row, to.plane}})};
+  }
+
+  [[nodiscard]] Pass<Real> fourier(const Strides& outer, const Strides& inner) const {
+    return {backend.plan(FourierPlan{.cells = cells,
+                                     .both_axes = axes.basis[1] != Basis::eigenvectors,
+                                     .backward = backward,
+                                     .real = outer,
+                                     .modes = as_complex(inner)})};
+  }
+
+  [[nodiscard]] RealModesTransform<Real> real_modes(const Strides& outer,
+                                                    const Strides& inner) const {
+    return backend.plan(RealModesPlan{.cells = cells,
+                                      .cells_of_all_ranks = volume(axes.cells),
+                                      .closed = {is_cosine(0), is_cosine(1)},
+                                      .both_axes = axes.basis[1] != Basis::eigenvectors,
+                                      .backward = backward,
+                                      .from = backward ? inner : outer,
+                                      .to = backward ? outer : inner});
+  }
+
+  [[nodiscard]] const Complex<Real>* twiddle_factors(int d) const {
+    if (!is_cosine(d)) return nullptr;
+    std::vector<Complex<Real>> factors(cells[d]);
+    for (int k = 0; k < cells[d]; ++k) {
+      const double angle = -std::numbers::pi * k / (2 * cells[d]);
+      factors[k] = {static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
+    }
+    return storage.upload(factors);
+  }
+
+  [[nodiscard]] Pass<Real> twiddle(const Strides& strides) const {
+    Twiddle<Real> kernel{
+        {twiddle_factors(0), twiddle_factors(1)}, cells[1], backward, nullptr, as_complex(strides)};
+    return {
+        [kernel, box = kernel.launch(cells), &loops = backend](Real* data, Real* /*same*/) mutable {
+          kernel.modes = reinterpret_cast<Complex<Real>*>(data);
+          loops.for_each(box, kernel);
+        },
+        true};
+  }
+
+  // Axis 1 is multiplied next to the cells, as only a batch of planes can skip a field's ghost
+  // rows. If the device has offered a transform `to_real_modes`, that stands for the FFT, the
+  // twiddle and the reordering.
+  [[nodiscard]] std::vector<Pass<Real>> passes(
+      const Strides& outermost, const PlaneShapes& shapes,
+      const RealModesTransform<Real>& to_real_modes) const {
+    const bool twiddles = !to_real_modes && (is_cosine(0) || is_cosine(1));
+    std::vector<Pass<Real>> all;
+    const auto outer = [&] { return all.empty() ? outermost : shapes.cells.strides; };
+    if (twiddles && backward) all.push_back(restore_order(outermost, shapes.cells));
+    if (axes.basis[1] == Basis::eigenvectors && cells[1] > 1) {
+      all.push_back(product(1, outer(), shapes.cells.strides));
+    }
+    if (axes.basis[0] == Basis::eigenvectors) {
+      all.push_back(product(0, outer(), shapes.modes));
+    } else if (to_real_modes) {
+      const auto run = backward ? real_modes(outer(), shapes.modes) : to_real_modes;
+      all.push_back({[run](Real* from, Real* to) { run(from, to, {}); }, !backward});
+    } else {
+      all.push_back(fourier(outer(), shapes.modes));
+    }
+    if (twiddles) all.push_back(twiddle(shapes.modes));
+    if (backward) std::ranges::reverse(all);
+    return all;
+  }
+};
+
+// A device may have a fast transform for a uniform axis that the libraries take as a product. This
+// leaves in `axes` the bases of the transform that it offers, along both axes or else the first.
+template <class Real>
+RealModesTransform<Real> ask_for_real_modes(const Case& setup, Axes& axes, const Index& cells,
+                                            Backend<Real>& backend, Storage& storage) {
+  const Strides dense = dense_rows(cells[0], cells[1]);
+  for (int count = 2; count > 0; --count) {
+    Axes asked = axes;
+    for (int d = 0; d < count; ++d) asked.basis[d] = trigonometric_basis(setup, axes.user[d]);
+    if (asked.basis[0] == Basis::eigenvectors) break;
+    const Planner<Real> planner{asked, {}, cells, false, backend, storage};
+    if (auto offered = planner.real_modes(dense, dense)) {
+      axes = asked;
+      return offered;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+PlaneShapes::PlaneShapes(const Axes& axes, bool for_library)
+    : cells{dense_rows(axes.cells[0], axes.cells[1])}, modes(cells.strides) {
+  if (!for_library) return;
+  if (axes.basis[0] != Basis::eigenvectors)
+    modes = dense_rows(2 * (axes.cells[0] / 2 + 1), axes.cells[1]);
+  for (int d = 0; d < 2; ++d) {
+    if (axes.basis[d] == Basis::cosine) cells.cosine_length[d] = axes.cells[d];
+  }
+}
+
+template <class Real>
+PlaneTransforms<Real>::PlaneTransforms(const Case& setup, Axes axes, const Layout& layout,
+                                       Backend<Real>& backend, Storage& storage)
+    : to_real_modes(ask_for_real_modes(setup, axes, layout.cells, backend, storage)),
+      basis(axes.basis),
+      shapes(axes, !to_real_modes) {
+  for (int d = 0; d < 2; ++d) {
+    modes[d] =
+        find_modes(AxisMetrics(setup, axes.user[d]), axes.basis[d], d == 0 && !to_real_modes);
+  }
+  const bool one_row = layout.cells[1] == 1;
+  const Strides field{one_row ? layout.strides.plane : layout.strides.row, layout.strides.plane};
+  const auto passes = [&](bool back, const Strides& outermost) {
+    return Planner<Real>{axes, modes, layout.cells, back, backend, storage}.passes(
+        outermost, shapes, to_real_modes);
+  };
+  forward = passes(false, shapes.cells.strides);
+  backward = passes(true, field);
+}
+
+template struct PlaneTransforms<float>;
+template struct PlaneTransforms<double>;
+
+}  // namespace squall

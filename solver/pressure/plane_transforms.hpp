@@ -1,0 +1,47 @@
+// The passes that take each plane of a slab to its modes, and back.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "kernels/core/backend.hpp"
+#include "solver/pressure/modes.hpp"
+
+namespace squall {
+
+// Rows start at a multiple of 16 bytes, as the libraries like them.
+inline Strides dense_rows(int row_length, int rows) {
+  const int row = round_up(row_length, 4);
+  return {row, row * rows};
+}
+
+inline Strides as_complex(const Strides& real) { return {real.row / 2, real.plane / 2}; }
+
+// Of the cells and of the modes. An FFT library needs the most room, and the cells in its order.
+struct PlaneShapes {
+  TransformOrder cells;
+  Strides modes;
+
+  explicit PlaneShapes(const Axes& axes, bool for_library = true);
+};
+
+template <class Real>
+struct Pass {
+  Transform<Real> run;
+  bool in_place = false;  // it is given the same array twice
+};
+
+template <class Real>
+struct PlaneTransforms {
+  RealModesTransform<Real> to_real_modes;  // the last of `forward`, if the device offers it
+  std::array<Basis, 2> basis;              // with that, it may be cheaper than the Axes say
+  PlaneShapes shapes;
+  std::array<Modes, 2> modes;
+  std::vector<Pass<Real>> forward;   // from the dense cells to the modes
+  std::vector<Pass<Real>> backward;  // from the modes to a field with ghosts
+
+  PlaneTransforms(const Case& setup, Axes axes, const Layout& layout, Backend<Real>& backend,
+                  Storage& storage);
+};
+
+}  // namespace squall

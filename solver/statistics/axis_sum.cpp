@@ -1,0 +1,127 @@
+#include "solver/statistics/axis_sum.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace squall {
+namespace {
+
+constexpr int terms_per_fold = 32;
+
+// Each rank adds up a share of the values, so that none needs room for those of all ranks.
+void add_in_order_of_ranks(Ranks& ranks, std::vector<double>& values) {
+  const auto count = static_cast<std::size_t>(ranks.size());
+  const std::size_t share = divide_up(values.size(), count);
+  values.resize(share * count);
+  std::vector<double> arrived(values.size());
+  Exchange exchange;
+  for (int peer = 0; peer < ranks.size(); ++peer) {
+    exchange.send(peer, &values[peer * share], share);
+    exchange.receive(peer, &arrived[peer * share], share);
+  }
+  ranks.start(exchange.sends, exchange.receives);
+  ranks.finish();
+  for (std::size_t n = share; n < arrived.size(); ++n) arrived[n % share] += arrived[n];
+  ranks.gather_all(std::as_bytes(std::span(arrived).first(share)),
+                   std::as_writable_bytes(std::span(values)));
+}
+
+}  // namespace
+
+Index bin_extent(Index extent, const AxisFlags& summed) {
+  for (int d = 0; d < 3; ++d) {
+    if (summed[d]) extent[d] = 1;
+  }
+  return extent;
+}
+
+Steps dense_steps(const Index& extent, const AxisFlags& summed) {
+  Steps steps{};
+  std::int64_t next = 1;
+  for (int d = 0; d < 3; ++d) {
+    if (summed[d]) continue;
+    steps[d] = next;
+    next *= extent[d];
+  }
+  return steps;
+}
+
+AxisSum::AxisSum(const Box& box, const AxisFlags& over, const std::array<const double*, 3>& weights)
+    : shares{box, box.extent()[0], {1, 1, 1}, weights},
+      summed(over),
+      bins(volume(bin_extent(box.extent(), over))) {
+  // As many as leave a GPU enough threads.
+  int cells_left = static_cast<int>(std::clamp<std::int64_t>(volume(box.extent()) >> 19, 16, 64));
+  if (over[0]) {
+    // Few lanes are soon folded. Where the other axes give each thread cells enough, there are as
+    // many as read whole cache lines.
+    const std::int64_t most = volume(box.extent()) / std::max<std::int64_t>(bins * cells_left, 1);
+    const auto wanted = static_cast<int>(std::min<std::int64_t>({32, shares.lanes, most}));
+    shares.lanes = std::max(wanted, divide_up(shares.lanes, cells_left));
+    cells_left /= std::max(1, divide_up(box.extent()[0], std::max(shares.lanes, 1)));
+  }
+  for (int d = 1; d < 3; ++d) {
+    if (over[d]) shares.run[d] = std::clamp(box.extent()[d], 1, cells_left);
+    cells_left /= shares.run[d];
+  }
+  const Index threads = shares.threads().high;
+  lanes = over[0] ? threads[0] : 1;
+  runs = std::int64_t{over[1] ? threads[1] : 1} * (over[2] ? threads[2] : 1);
+}
+
+std::int64_t AxisSum::scratch_size(int values) const {
+  return runs * lanes > 1 ? runs * values * bins * lanes : 0;
+}
+
+View<double> AxisSum::by_thread(double* data, int values) const {
+  const Index threads = shares.threads().high;
+  View<double> view{data, dense_steps(threads, summed), bins * lanes};
+  std::int64_t next_run = values * view.value_step;
+  for (int d = 1; d < 3; ++d) {
+    view.steps[d] = summed[d] ? next_run : view.steps[d] * lanes;
+    if (summed[d]) next_run *= threads[d];
+  }
+  view.steps[0] = 1;
+  return view;
+}
+
+template <class Real>
+void Adder<Real>::expect(const AxisSum& reduction, int values) {
+  scratch_size_ = std::max(scratch_size_, reduction.scratch_size(values));
+}
+
+template <class Real>
+void Adder<Real>::allocate() {
+  scratch_ = state_.storage.template allocate<double>(scratch_size_);
+}
+
+template <class Real>
+void Adder<Real>::fold(const AxisSum& reduction, int values, double* result) const {
+  const std::int64_t results = values * reduction.bins;
+  const std::int64_t per_run = results * reduction.lanes;
+  for (std::int64_t runs = reduction.runs; runs > 1;) {
+    const std::int64_t size = runs * per_run;
+    runs = divide_up<std::int64_t>(runs, terms_per_fold);
+    state_.backend->run(List{runs * per_run}.region(),
+                        {Fold{scratch_, size, 1, runs * per_run, terms_per_fold, scratch_}});
+  }
+  state_.backend->run(List{results}.region(),
+                      {Fold{scratch_, per_run, reduction.lanes, 1, reduction.lanes, result}});
+}
+
+template <class Real>
+void Adder<Real>::sum_over_ranks(std::span<double> all, std::span<const double> own) const {
+  if (state_.communicator.is_alone()) return;
+  Device& device = state_.device;
+  std::vector<double> values(all.size());
+  device.copy(values.data() + (own.data() - all.data()), own.data(), own.size_bytes());
+  device.wait();
+  add_in_order_of_ranks(state_.communicator.ranks(), values);
+  device.copy(all.data(), values.data(), all.size_bytes());
+  device.wait();
+}
+
+template class Adder<float>;
+template class Adder<double>;
+
+}  // namespace squall

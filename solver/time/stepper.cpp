@@ -1,0 +1,310 @@
+#include "solver/time/stepper.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "solver/boundary/hydrostatics.hpp"
+
+namespace squall {
+
+template <class Real>
+Stepper<Real>::Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real>& eddy_viscosity,
+                       Scalars<Real>& scalars)
+    : setup_(setup),
+      state_(state),
+      eddy_viscosity_(eddy_viscosity),
+      scalars_(scalars),
+      table_(setup.scheme == Scheme::wray || carries_pressure() ? wray : shu_osher),
+      rule_(state.given.rule),
+      schedule_(setup),
+      skips_row_ghosts_(state.backend->wraps_rows(state.grid) && state.amends_nothing() &&
+                        scalars.count() == 0 && eddy_viscosity.viscosity() == nullptr &&
+                        !rule_.predicts_each_step) {
+  rule_.bulk = state.bulk;
+}
+
+template <class Real>
+void Stepper<Real>::step() {
+  if (rule_.predicts_each_step) predict_rates(true);
+  state_.communicator.all_reduce(&state_.control->rates);
+  state_.backend->for_each(single_cell, BeginStep{state_.control, rule_});
+  eddy_viscosity_.update(0);
+  if (keeps_potential()) state_.outlets->begin_step();
+  for (int n = 0; n < stages; ++n) take_stage(table_[n], n);
+}
+
+// The result is left unprojected, beside its potential; the next stage projects it as it reads.
+template <class Real>
+void Stepper<Real>::take_stage(const RkStage& rk, int number) {
+  State<Real>& state = state_;
+  const StageInterval interval{state.control, rk.starts_at, rk.ends_at,
+                               table_[(number + stages - 1) % stages].length()};
+  Stage<Real> stage = state.blank_stage();
+  rk.apply_to(stage, state.velocity);
+  scalars_.add_buoyancy(stage.equation, rk.current);
+  stage.equation.eddy_viscosity = eddy_viscosity_.viscosity();
+  stage.potential = state.potential;
+  stage.control = state.control;
+  stage.number = number;
+
+  state.advance(stage, scalars_.begin(rk, number), interval);
+  scalars_.finish(rk, interval);
+  state.constrain(stage, interval);
+  const Unfinished<Real> divergence = state.take_divergence(stage);
+  if (state.bulk.any()) {
+    state.backend->for_each(single_cell, HoldBulkFlow{state.control, state.bulk, rk.ends_at});
+  }
+  state.solve_pressure(divergence, stage.next, state.velocity[rk.idle][0], state.potential,
+                       potential_weights(rk));
+  state.fill_ghosts(stage.next, state.potential, rk.ends_at, !skips_row_ghosts_);
+}
+
+// Wray's stages keep an increment, and Shu and Osher's the step's first velocity.
+template <class Real>
+PotentialWeights Stepper<Real>::potential_weights(const RkStage& rk) const {
+  if (&table_ == &wray) return {state_.control, rk.length()};
+  return {state_.control, rk.weights.tendency, keeps_potential() ? rk.weights.kept : 0};
+}
+
+template <class Real>
+void Stepper<Real>::predict_rates(bool over_next_step) {
+  const State<Real>& state = state_;
+  const DeviceCase<Real>& given = state.given;
+  state.backend->for_each(
+      beside_walls(state.grid, given.walls),
+      PredictWallRate<Real>{state.grid, given.walls, given.equation.cfl_coefficients, state.control,
+                            over_next_step && given.walls_unsteady});
+  scalars_.predict_source_rates(false);
+  if (!over_next_step) scalars_.predict_source_rates(true);
+  if (!given.equation.is_forced()) return;
+  const auto look = [&]<bool Varies>(std::bool_constant<Varies>) {
+    state.backend->for_each(
+        state.grid.layout.interior(),
+        PredictForcingRates<Real, Varies>{state.grid, given.equation, state.unprojected(),
+                                          state.control, over_next_step && given.forcing_unsteady});
+  };
+  given.equation.forcing_varies() ? look(std::true_type{}) : look(std::false_type{});
+}
+
+template <class Real>
+void Stepper<Real>::start(double time) {
+  control_ = {};
+  Clock& clock = control_.clock;
+  clock.start = clock.time = time;
+  clock.earliest = schedule_.first_time(time);
+  open_window(time);
+  state_.fill_ghosts_of_state();
+  scalars_.fill_ghosts_of_state();
+  predict_rates(false);
+  read_control();
+  if (!has_failed()) project();
+  if (has_failed()) return;
+  if (eddy_viscosity_.viscosity() != nullptr) {
+    eddy_viscosity_.update(1);
+    for (const RkStage& idle : initial_projections) take_stage(idle, 0);  // for their rates
+  }
+  predict_rates(false);
+  read_control();
+  if (has_failed()) return;
+  const StepRule& rule = state_.given.rule;
+  const double natural = std::min(rule.natural_dt(clock, control_.rates),
+                                  state_.plan.any() ? state_.plan.first_dt : never);
+  clock.limit = first_limit();
+  clock.dt = rule.next_limit(clock, rule.natural_dt(clock, control_.rates));
+  clock.usual_dt = natural < never ? std::max(natural, clock.dt) : clock.dt;
+  if (rule_.predicts_each_step) control_.rates.clear_predictions();
+  write_control();
+}
+
+// A projection lets some flow back into the bodies, so they take turns until little is left.
+template <class Real>
+void Stepper<Real>::project() {
+  const int projections = state_.bodies.any() ? 20 : 2;
+  for (int n = 0; n < projections && !has_failed(); ++n) {
+    control_.rates.flow = control_.rates.scalar = {};
+    control_.rates.stratification = {};
+    control_.rates.clear_predictions();
+    write_control();
+    take_stage(initial_projections[n % 2], 0);
+    read_control();
+  }
+  if (skips_row_ghosts_) state_.fill_ghosts_of_state();
+}
+
+// Nothing tells how fast an unsteady drive or a source will act, so the step starts small and feels
+// its way. So it does while drag damps what the start holds, however faint. Implicit diffusion
+// starts with the explicit step, which smooths what is rough.
+template <class Real>
+double Stepper<Real>::first_limit() const {
+  constexpr double caution = 0.01;
+  const auto is_set = [](const Expression& amount) { return amount != Expression{}; };
+  bool has_source = std::ranges::any_of(setup_.scalars, is_set, &Scalar::source);
+  for (const Body& body : setup_.bodies) {
+    has_source = has_source || std::ranges::any_of(body.scalars, is_set, &ScalarCondition::amount);
+  }
+  const StepRule& rule = state_.given.rule;
+  Clock clock = control_.clock;
+  clock.prescribed_dt = never;  // which is accurate from the first step on
+  const double next = rule.next_limit(clock, rule.natural_dt(clock, control_.rates));
+  double limit = state_.plan.any() ? state_.plan.first_dt : never;
+  if (state_.given.has_outflow) limit = std::min(limit, first_step_of_draught(setup_));
+  limit = std::min(limit, rule.cfl / (8 * control_.rates.forcing.stiffness.value()));
+  if (rule.predicts_each_step) limit = std::min(limit, next);  // over which to look ahead
+  if (!has_source && !setup_.is_unsteady()) return limit;
+  return schedule_.first_step(clock.at(1), std::min(limit, caution * std::min(next, rule.idle_dt)));
+}
+
+template <class Real>
+void Stepper<Real>::carry(const Real* pressure, std::array<double, 3> bulk_acceleration) {
+  const double duration = table_.back().length() * control_.clock.dt;
+  for (double& part : bulk_acceleration) part *= duration;
+  set_potential(pressure, duration, bulk_acceleration);
+}
+
+template <class Real>
+void Stepper<Real>::set_potential(const Real* field, double factor,
+                                  const std::array<double, 3>& bulk_correction) {
+  const Box cells = state_.grid.layout.interior();
+  state_.backend->for_each(cells,
+                           Project<Real>{state_.grid, state_.unprojected(), state_.velocity[0]});
+  control_.bulk_correction = bulk_correction;
+  write_control();
+  state_.backend->for_each(
+      cells, CarryPressure<Real>{state_.grid, field, static_cast<Real>(factor), bulk_correction,
+                                 state_.velocity[0], state_.potential});
+  state_.fill_ghosts_of_state();
+}
+
+template <class Real>
+void Stepper<Real>::resume(const Control& control, double window_from) {
+  control_ = control;
+  open_window(window_from);
+  state_.fill_ghosts_of_state();
+  scalars_.fill_ghosts_of_state();
+  predict_rates(false);
+  read_control();
+  if (rule_.predicts_each_step) control_.rates.clear_predictions();
+  write_control();
+}
+
+// The limit goes with time.cfl, so that a lower one refines all.
+template <class Real>
+void Stepper<Real>::open_window(double from) {
+  Clock& clock = control_.clock;
+  window_ = schedule_.window(from, clock.earliest);
+  clock.latest = std::max(window_.next_switch.before, clock.earliest);
+  clock.prescribed_dt = window_.max_dt * rule_.cfl / TimeControl{}.cfl;
+  if (state_.plan.any()) clock.prescribed_dt = state_.plan.follow(clock.prescribed_dt);
+  write_control();
+}
+
+template <class Real>
+void Stepper<Real>::pass_switch() {
+  const SwitchTime passed = window_.next_switch;
+  Clock& clock = control_.clock;
+  clock.earliest = passed.after;
+  open_window(clock.time);
+  state_.fill_ghosts_of_state();
+  scalars_.fill_ghosts_of_state();
+  if (schedule_.flow_jumps(passed)) follow_jump();
+  if (state_.plan.any()) clock.limit = std::min(clock.limit, state_.plan.dt_after_switch());
+  clock.limit = schedule_.first_step(passed.before, std::min(clock.limit, clock.prescribed_dt));
+  write_control();
+}
+
+// An incompressible fluid follows a jump of an inflow or of the bulk velocity at once. The impulse
+// that does this is no pressure to carry on, so the one from before is put back.
+template <class Real>
+void Stepper<Real>::follow_jump() {
+  const Layout& layout = state_.grid.layout;
+  Real* earlier = state_.velocity[2][2];  // which the projections leave alone
+  std::array<double, 3> bulk_correction = control_.bulk_correction;
+  state_.device.copy(earlier - layout.origin, state_.potential - layout.origin,
+                     layout.size * sizeof(Real));
+  // The last step may be far too long for the new flow, which would pass for a blow-up.
+  const double last_dt = std::exchange(control_.clock.dt, 0);
+  project();
+  control_.clock.dt = std::min(last_dt, 1 / control_.rates.of_flow().value());
+  const double shrinks_by = control_.clock.dt / last_dt;
+  for (double& part : bulk_correction) part *= shrinks_by;
+  if (carries_pressure()) set_potential(earlier, shrinks_by, bulk_correction);
+}
+
+template <class Real>
+bool Stepper<Real>::advance(std::int64_t last_step, double until, double last_sample) {
+  if (!recorded_step_) {
+    // Among ranks, a step has to wait for messages.
+    recorded_step_ = [this] { step(); };
+    if (state_.communicator.is_alone()) recorded_step_ = state_.device.record(recorded_step_);
+  }
+  const Clock& clock = control_.clock;
+  bool needs_sample = false;
+  while (!has_failed() && !needs_sample && clock.step < last_step && clock.time < until) {
+    if (is_at_switch()) {
+      pass_switch();
+    } else if (clock.time >= window_.to) {
+      open_window(clock.time);
+    }
+    // An average needs a sample on each switch, and ten or more in a period.
+    const double next_sample = last_sample + window_.max_dt / 2;
+    const SwitchTime& next = window_.next_switch;
+    take_steps(last_step, until <= next.after ? until : next.time,
+               std::min(window_.to, next_sample));
+    needs_sample = last_sample < never && (clock.time >= next_sample || is_at_switch());
+  }
+  if (skips_row_ghosts_) state_.fill_ghosts_of_state();
+  return needs_sample;
+}
+
+// One or more, which land on `until`, or end with the first that passes `pause`.
+template <class Real>
+void Stepper<Real>::take_steps(std::int64_t last_step, double until, double pause) {
+  Clock& clock = control_.clock;
+  // So short a step would leave more round-off in the pressure than change in the flow.
+  const double negligible = std::sqrt(std::numeric_limits<Real>::epsilon());
+  if (until - clock.time < negligible * std::min(clock.usual_dt, rule_.cap(clock))) {
+    clock.start = clock.time = until;
+    ++clock.step;
+    return write_control();
+  }
+  if (until != clock.until) {
+    clock.until = until;
+    write_control();
+  }
+  const std::int64_t steps =
+      std::min(steps_that_fit(std::min(until, pause)), last_step - clock.step);
+  for (std::int64_t n = 0; n < steps; ++n) recorded_step_();
+  read_control();
+}
+
+// How many steps can be queued unseen: all but the last surely end before `time`.
+template <class Real>
+std::int64_t Stepper<Real>::steps_that_fit(double time) const {
+  const std::int64_t most = state_.device.is_gpu() ? 32 : 1;  // that a failure may waste
+  Clock clock = control_.clock;
+  std::int64_t steps = 0;
+  do {
+    clock.limit = rule_.cap(clock);
+    clock.time += clock.limit * (1 + 10 * landing_slack);
+  } while (++steps < most && clock.time < time);
+  return steps;
+}
+
+template <class Real>
+void Stepper<Real>::read_control() {
+  control_ = state_.device.download(state_.control);
+  control_.rates = state_.communicator.ranks().merged(control_.rates);
+  control_.failure = find_failure(control_);
+}
+
+template <class Real>
+void Stepper<Real>::write_control() {
+  state_.device.upload(state_.control, control_);
+}
+
+template class Stepper<float>;
+template class Stepper<double>;
+
+}  // namespace squall

@@ -1,0 +1,83 @@
+// Moves a domain through time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+
+#include "solver/physics/eddy_viscosity.hpp"
+#include "solver/physics/scalars.hpp"
+#include "solver/time/prescribed_values.hpp"
+
+namespace squall {
+
+template <class Real>
+class Stepper {
+ public:
+  Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real>& eddy_viscosity,
+          Scalars<Real>& scalars);
+
+  // The host's copy, as of the last of the calls below. Each stops at the first failure, and
+  // leaves it here.
+  [[nodiscard]] const Control& control() const { return control_; }
+
+  // From any velocity and scalars in the interior of the state, with a potential of zero.
+  void start(double time);
+  // Whether a stage needs the pressure of the one before. If so, the first has to be given one.
+  [[nodiscard]] bool carries_pressure() const {
+    return state_.bodies.any() || state_.implicit.is_on();
+  }
+  void carry(const Real* pressure, std::array<double, 3> bulk_acceleration);
+  // From a state whose interior is in place, and the window_from() of that moment.
+  void resume(const Control& control, double window_from);
+  [[nodiscard]] double window_from() const { return window_.from; }
+  [[nodiscard]] bool is_at_switch() const {
+    return control_.clock.time >= window_.next_switch.before;
+  }
+  // Takes the state to the far side of that switch, with no step. advance() does so unasked.
+  void pass_switch();
+  // As Simulation::advance().
+  bool advance(std::int64_t last_step, double until, double last_sample);
+
+ private:
+  void step();
+  void take_stage(const RkStage& rk, int number);
+  // Whether the stages keep the step's first velocity unprojected, so that each solve absorbs the
+  // gradient of its potential.
+  [[nodiscard]] bool keeps_potential() const {
+    return &table_ == &shu_osher && !state_.backend->projects_in_place();
+  }
+  [[nodiscard]] PotentialWeights potential_weights(const RkStage& rk) const;
+  void predict_rates(bool over_next_step);
+
+  void project();
+  [[nodiscard]] double first_limit() const;
+  // Makes it `factor` times the field, and leaves the projected velocity as it is.
+  void set_potential(const Real* field, double factor,
+                     const std::array<double, 3>& bulk_correction);
+
+  void open_window(double from);
+  void follow_jump();
+
+  void take_steps(std::int64_t last_step, double until, double pause);
+  [[nodiscard]] std::int64_t steps_that_fit(double time) const;
+  [[nodiscard]] bool has_failed() const { return control_.failure.cause != Failure::Cause::none; }
+  void read_control();
+  void write_control();
+
+  const Case& setup_;
+  State<Real>& state_;
+  EddyViscosity<Real>& eddy_viscosity_;
+  Scalars<Real>& scalars_;
+  const RungeKutta& table_;
+  StepRule rule_;  // for the device: with the bulk flow, whose formulas only that can evaluate
+  PrescribedValues schedule_;
+  TimeWindow window_;
+  // Ghosts along axis 0 are scattered and dear. Where no part of a step reads them, they are filled
+  // only once the steps are over.
+  bool skips_row_ghosts_;
+  Control control_;
+  std::function<void()> recorded_step_;
+};
+
+}  // namespace squall
