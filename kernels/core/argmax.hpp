@@ -1,4 +1,4 @@
-// The largest of many values and the cell that holds it, in one integer.
+// The largest of many magnitudes and the label of its cell, packed into one integer.
 #pragma once
 
 #include <atomic>
@@ -41,7 +41,7 @@ struct ArgMax {
 
   SQUALL_INLINE void merge(ArgMax other) { key = other.key > key ? other.key : key; }
 
-  // The same, while other threads do so too.
+  // Atomic, for an ArgMax that several threads update at once.
   SQUALL_INLINE void merge_shared(ArgMax other) {
 #ifdef __CUDA_ARCH__
     if (other.key > __ldcg(&key)) atomicMax(&key, other.key);

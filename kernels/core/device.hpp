@@ -8,11 +8,11 @@
 
 namespace squall {
 
-// Owns memory, and knows how to give it back. Device memory must not outlive its Device.
+// An owning pointer with its deleter. Device memory must not outlive its Device.
 using Memory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
 // Work is done in the order given; on a GPU it is only queued. One thread at a time may use a
-// Device. Several Devices on one GPU run side by side.
+// Device. Several Devices on one GPU run concurrently.
 class Device {
  public:
   Device() = default;
@@ -23,19 +23,19 @@ class Device {
   [[nodiscard]] virtual bool is_gpu() const = 0;
   // The model, such as "NVIDIA H100 80GB HBM3" or "CPU, 16 threads".
   [[nodiscard]] virtual std::string name() const = 0;
-  // Bytes that can still be allocated. On the CPU this heeds the limits of the job.
+  // Bytes that can still be allocated. On the CPU, the job's memory limit counts too.
   [[nodiscard]] virtual std::size_t free_memory() const = 0;
 
-  // Says whether other Devices will work on the same card at the same time. If so, simulations that
-  // are made after it favour the card's throughput over their own speed, and give the same bits.
+  // Declares that concurrent cases share this GPU. Simulations created afterwards then favour the
+  // GPU's throughput over their own speed; their results are the same bit for bit.
   virtual void set_shares_device(bool /*shares_device*/) {}
 
   // Zeroed memory on the device.
   [[nodiscard]] virtual Memory allocate(std::size_t bytes) = 0;
-  // Host memory that the device copies to at full speed (pinned). Any thread may call this.
+  // Page-locked host memory, which the device copies to at full speed. Any thread may call this.
   [[nodiscard]] virtual Memory allocate_host(std::size_t bytes) const = 0;
 
-  // Queues a copy; either end may be on the host.
+  // Queues a copy; either pointer may be on the host.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   // Returns when all queued work is done.
   virtual void wait() = 0;
@@ -53,11 +53,11 @@ class Device {
     wait();
   }
 
-  // Returns a function that queues again what `work` queues, at less cost. `work` must not wait.
+  // Returns a cheap replay of what `work` queues: a CUDA graph on a GPU. `work` must not wait.
   [[nodiscard]] virtual std::function<void()> record(std::function<void()> work) = 0;
 };
 
-// Uses the OpenMP threads of whichever thread calls it.
+// The CPU device uses the OpenMP threads of whichever thread calls it.
 std::unique_ptr<Device> open_cpu();
 
 struct GpuCensus {

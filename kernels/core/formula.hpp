@@ -37,10 +37,10 @@ struct Instruction {
   bool operator==(const Instruction&) const = default;
 };
 
-// A time that does not come, or a span with no end.
+// A time that is never reached, or a duration without limit.
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
-// Where a field's expression finds its variables: x y z, then t, then u v w.
+// Indices into Variables: x y z, then t, then u v w.
 inline constexpr int position_variable = 0;
 inline constexpr int time_variable = 3;
 inline constexpr int velocity_variable = 4;
@@ -88,7 +88,7 @@ SQUALL_PORTABLE inline double apply(Op op, double a) {
   }
 }
 
-// min and max let NaN through, unlike C's fmin and fmax, so that it cannot hide.
+// min and max propagate NaN, unlike C's fmin and fmax, so that an invalid value is noticed.
 SQUALL_PORTABLE inline double apply(Op op, double a, double b) {
   switch (op) {
     case Op::add: return a + b;
@@ -115,7 +115,7 @@ SQUALL_PORTABLE inline double apply(Op op, double a, double b) {
 }
 // clang-format on
 
-// Kept out of line: it holds the whole maths library, and a stencil calls it from many places.
+// Not inlined: the interpreter holds the whole maths library, and a stencil calls it many times.
 SQUALL_PORTABLE __attribute__((noinline)) inline double interpret(const Instruction* code, int size,
                                                                   const double* variables) {
   std::array<double, max_stack_depth> stack;  // all but the top value
@@ -139,7 +139,7 @@ SQUALL_PORTABLE __attribute__((noinline)) inline double interpret(const Instruct
   return top;
 }
 
-// A view of a program in a device's memory. With no code it is the constant.
+// A view of a program in a device's memory. A Formula with no code evaluates to `constant`.
 struct Formula {
   const Instruction* code = nullptr;
   int size = 0;

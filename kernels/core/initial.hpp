@@ -16,14 +16,14 @@ SQUALL_INLINE std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-// For one component or scalar. Launch over its points, an open upper end included.
+// Sets one velocity component or scalar. Launch over its points, an open upper boundary included.
 template <class Real>
 struct SetInitialField {
   Grid<Real> grid;
   Formula formula;
   double noise;
   std::uint64_t seed;
-  Index user_axis;  // by internal axis
+  Index user_axis;  // the user's axis of each internal axis
   int component;
   Real* field;
 
@@ -33,7 +33,8 @@ struct SetInitialField {
     field[grid.offset(cell)] = shut ? 0 : static_cast<Real>(value);
   }
 
-  // Uniform in [-1, 1), and a function of the seed and the user's cell and component alone.
+  // Uniform in [-1, 1). The value depends only on the seed and on the cell and component in the
+  // user's axes, so the noise is the same on any device and any number of ranks.
   [[nodiscard]] SQUALL_INLINE double random(const Index& cell) const {
     constexpr unsigned bits_per_axis = 20;
     const Index global = shifted(cell, slab_axis, grid.first_plane);

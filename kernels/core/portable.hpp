@@ -1,4 +1,4 @@
-// The few spellings that let one formula compile for both the CPU and the GPU.
+// Macros that let one formula compile for both the CPU and the GPU.
 #pragma once
 
 #ifdef __CUDACC__
@@ -19,7 +19,7 @@
 #define SQUALL_UNROLL _Pragma("GCC unroll 32")
 #endif
 
-// For a loop of a few turns on a GPU, which would only be slowed by working out their number.
+// For a GPU loop of a few iterations, where unrolling costs more in set-up than it saves.
 #ifdef __CUDA_ARCH__
 #define SQUALL_NO_UNROLL _Pragma("unroll 1")
 #else

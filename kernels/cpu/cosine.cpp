@@ -12,7 +12,7 @@ SQUALL_VECTORISED void restore_strip(const RestoreOrder<Real>& __restrict kernel
   });
 }
 
-// Each of the kernel's choices is made outside a loop of its own.
+// Each of Twiddle's branches is decided outside a loop of its own, so that the loops vectorise.
 template <class Real>
 SQUALL_VECTORISED void twiddle_row(const Twiddle<Real>& given, int end, int j, int k) {
   Twiddle<Real> kernel = given;

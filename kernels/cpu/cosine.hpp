@@ -1,4 +1,4 @@
-// What turns a Fourier transform into a cosine one, a strip at a time.
+// CPU loops for the reordering and twiddling that turn a Fourier transform into a cosine one.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@
 
 namespace squall::cpu {
 
-// Calls move(n, place) for each cell of a strip, with its place in the order. Even and odd cells
-// each have a fixed stride, which the loop must see to vectorise.
+// Calls move(n, offset in `order`) for each cell n of a strip. Even-numbered and odd-numbered cells
+// each have a fixed stride, which the loop must show to vectorise.
 template <class Move>
 SQUALL_INLINE void for_each_place(const TransformOrder& order, const Index& first, int length,
                                   const Move& move) {
@@ -40,7 +40,7 @@ SQUALL_INLINE void place_strip(const Real* values, const TransformOrder& order, 
   });
 }
 
-// The planes are those of the kernel, whatever the region.
+// Covers kernel.planes planes, whatever the region's extent along the slab axis.
 template <class Real>
 void for_each(const Region& region, const RestoreOrder<Real>& kernel);
 template <class Real>

@@ -31,7 +31,7 @@ std::size_t available_memory() {
   return unlimited;
 }
 
-// Slurm and containers limit a job through a control group, or one above it.
+// Slurm and containers limit memory through the process's control group or one of its parents.
 std::size_t control_group_limit() {
   std::size_t least = unlimited;
   std::ifstream groups("/proc/self/cgroup");
@@ -53,7 +53,7 @@ std::size_t address_space_limit() {
   return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : unlimited;
 }
 
-// Calls work(first, count) on an equal share of the bytes from each thread.
+// Calls work(first, count) on each thread, with an equal share of the bytes.
 template <class Work>
 void share_bytes(std::size_t bytes, const Work& work) {
 #pragma omp parallel if (bytes > huge_page)
@@ -77,7 +77,7 @@ class Cpu final : public Device {
     return std::min({available_memory(), control_group_limit(), address_space_limit()});
   }
 
-  // Each thread touches its own share first, which puts that share on the thread's socket.
+  // Each thread touches its own share first, which places that share on the thread's NUMA node.
   [[nodiscard]] Memory allocate(std::size_t bytes) override {
     Memory memory = allocate_host(bytes);
     share_bytes(bytes, [&](std::size_t first, std::size_t count) {
@@ -97,7 +97,7 @@ class Cpu final : public Device {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes == 0) return;  // and the pointers may be null
+    if (bytes == 0) return;  // the pointers may then be null
     share_bytes(bytes, [&](std::size_t first, std::size_t count) {
       std::memcpy(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first,
                   count);

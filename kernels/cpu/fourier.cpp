@@ -1,5 +1,5 @@
-// FFTW does the transforms, row by row and then down the columns of a plane, so that the rows to
-// come can be fetched meanwhile. Its plans are estimates: measured ones would differ between runs.
+// FFTW transforms a plane row by row and then down its columns, while the next plane is prefetched.
+// The plans use FFTW_ESTIMATE, since measured plans, and so the round-off, would vary between runs.
 #include <fftw3.h>
 
 #include <cmath>
@@ -52,9 +52,9 @@ std::unique_lock<std::mutex> lock_planner() {
   return std::unique_lock(planner);
 }
 
-// Links the transform Z of a real row, read as m complex numbers, with its own transform X:
-//     X[k] = (Z[k] + Z*[m - k]) / 2 - i w^k (Z[k] - Z*[m - k]) / 2,    w = exp(-i pi / m),
-// and the same form takes X back to 2 Z. `from` holds m + 1 numbers and `mirror` has room for them.
+// Gives the transform X of a real row from the transform Z of that row read as m complex numbers:
+//     X[k] = (Z[k] + Z*[m - k]) / 2 - i w^k (Z[k] - Z*[m - k]) / 2,    w = exp(-i pi / m).
+// The same form takes X back to 2 Z. `from` holds m + 1 numbers and `mirror` has room for them.
 template <class Real>
 SQUALL_VECTORISED void untangle(const Real* __restrict from, Real* __restrict mirror,
                                 Real* __restrict to, const Real* __restrict factors, Real scale,
@@ -74,7 +74,7 @@ template <class Real>
 class Fourier {
  public:
   explicit Fourier(const FourierPlan& plan) : plan_(plan), half_(plan.cells[0] / 2) {
-    // An estimate looks at the arrays' alignment but does not touch them.
+    // FFTW_ESTIMATE looks at the arrays' alignment but does not touch them.
     alignas(Layout::alignment) Real real = 0;
     alignas(Layout::alignment) Real modes = 0;
     const int sign = plan.backward ? FFTW_BACKWARD : FFTW_FORWARD;
@@ -147,8 +147,8 @@ class Fourier {
 
   [[nodiscard]] int scratch_row() const { return round_up(2 * half_ + 2, 16); }
 
-  // FFTW's real transforms are hardly vectorised, and take twice as long as this for an even
-  // length.
+  // A row of even length takes a complex transform of half that length, and untangle(). FFTW's real
+  // transforms are hardly vectorised, and take twice as long.
   void transform_row(Real* real, Real* modes, Real* halved) const {
     if (!is_even()) {
       return plan_.backward ? F::run_backward(rows_.get(), numbers(modes), real)
@@ -172,7 +172,7 @@ class Fourier {
   int half_;
   Owned rows_;
   Owned columns_;
-  std::vector<Real> factors_;  // of the differences in untangle()
+  std::vector<Real> factors_;  // multiply Z[k] - Z*[m - k] in untangle()
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// A formula that tests for the domain's ends does not vectorise. Most cells touch no end, and take
+// A formula that tests for physical boundaries does not vectorise. Most cells touch none, and take
 // the same formula on a grid that the compiler knows to have none.
 #pragma once
 
@@ -6,14 +6,14 @@
 
 namespace squall::cpu {
 
-// For a local copy of the grid.
+// Call this on a local copy of the grid, so that the compiler can drop the tests.
 template <class Real>
 SQUALL_INLINE void ignore_boundaries(Grid<Real>& grid) {
   SQUALL_UNROLL
   for (int face = 0; face < 6; ++face) grid.axis[face / 2].edge[face % 2] = Edge::wrap;
 }
 
-// Of a strip's cells, counted from its first.
+// A range of a strip's cells, counted from the strip's first.
 struct Stretch {
   int from = 0;
   int to = 0;

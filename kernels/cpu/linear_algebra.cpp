@@ -11,7 +11,7 @@
 namespace squall::cpu {
 
 std::unique_lock<std::mutex> claim_blas() {
-  // OpenBLAS built on pthreads heeds the first call, and built on OpenMP the second.
+  // OpenBLAS built on pthreads obeys the first call, and built on OpenMP the second.
   static std::once_flag once;
   std::call_once(once, openblas_set_num_threads, 1);
   omp_set_num_threads(1);

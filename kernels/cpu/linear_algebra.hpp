@@ -6,9 +6,9 @@
 
 namespace squall::cpu {
 
-// Hold the result during each call to BLAS or LAPACK. The call then stays on this thread, and waits
-// for its turn if the library is not thread-safe. Claim it inside a parallel region, which its
-// effect on OpenMP does not outlast.
+// Hold the returned lock during each call to BLAS or LAPACK. The call then stays on this thread,
+// and waits for its turn if the library is not thread-safe. Call claim_blas() inside a parallel
+// region: it sets OpenMP's thread count to 1, and that setting ends with the region.
 [[nodiscard]] std::unique_lock<std::mutex> claim_blas();
 
 struct Eigensystem {
@@ -16,8 +16,8 @@ struct Eigensystem {
   std::vector<double> vectors;  // orthonormal columns, column-major
 };
 
-// Of the symmetric matrix with this diagonal, in which link[i] joins i to the next index around a
-// ring; the last link may be zero.
+// The eigensystem of the symmetric cyclic tridiagonal matrix with A[i][i] = diagonal[i] and A[i][(i
+// + 1) % n] = link[i]. With a last link of zero, the matrix is plain tridiagonal.
 Eigensystem ring_eigensystem(std::vector<double> diagonal, std::vector<double> link);
 
 }  // namespace squall::cpu

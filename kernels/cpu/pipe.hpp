@@ -1,4 +1,4 @@
-// Three passes over the rows of a box, run as one while the rows are still in the cache.
+// Three passes over the rows of a box, pipelined so that each finds its rows still in the cache.
 #pragma once
 
 #include <omp.h>
@@ -10,9 +10,9 @@
 
 namespace squall::cpu {
 
-// Calls each pass as pass(j, k), once for every row. `middle` finds `first` done in all rows that
-// touch its own, and `last` finds `middle` done in its own row and in the next along each axis.
-// Each thread takes a run of rows; at the run's ends the passes are kept apart by barriers.
+// Calls each pass as pass(j, k), once for every row. `middle` runs after `first` is done in all
+// adjacent rows, and `last` after `middle` is done in its own row and in the next along each axis.
+// Each thread takes a range of rows; at the ends of the ranges, barriers keep the passes in order.
 template <class First, class Middle, class Last>
 void pipe_rows(const Box& box, const First& first, const Middle& middle, const Last& last) {
   const int rows_per_plane = box.extent()[1];

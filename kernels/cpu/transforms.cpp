@@ -25,7 +25,7 @@ void multiply(double /*precision*/, Arguments... arguments) {
 template <class Real>
 Transform<Real> plan_product(const ProductPlan<Real>& plan) {
   return [plan](Real* from, Real* to) {
-    // With the matrix on the left the columns are independent, and are shared out in blocks too.
+    // With the matrix on the left the columns are independent, so threads share them in blocks.
     const int block = plan.matrix_on_left ? 64 : plan.columns;
     const auto left = plan.left();
     const auto right = plan.right();

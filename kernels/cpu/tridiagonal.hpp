@@ -1,13 +1,13 @@
-// Line solves as two sweeps over the rows, vectorised across a bundle of lines.
+// Tridiagonal solves by elimination and back-substitution, vectorised across a bundle of systems.
 //
-// A Bundle tells what the lines are:
-//     alike                 whether all have the same network, which is then eliminated only once
-//     rows, width           how long and how many they are
-//     prepare(k)            comes before the Segments of row k are asked for
-//     first_row(n)          the Segment of row 0 in line n
-//     row(k, n)             that of any other
-//     value(k, n)           where its solution goes
-//     column(n)             the line's place among the pieces and ends
+// A Bundle describes the systems:
+//     alike                 whether all have the same matrix, which is then eliminated only once
+//     rows, width           the number of rows in a system, and of systems
+//     prepare(k)            is called before the Segments of row k are asked for
+//     first_row(n)          the Segment of row 0 in system n
+//     row(k, n)             the Segment of any other row
+//     value(k, n)           a reference to the solution
+//     column(n)             the index of system n in `pieces` and `ends`
 #pragma once
 
 #include <cstdint>
@@ -20,9 +20,9 @@ namespace squall::cpu {
 
 inline constexpr int narrow_bundle = 32;
 inline constexpr int wide_bundle = 128;
-inline constexpr int rows_ahead = 4;  // that a bundle prefetches
+inline constexpr int rows_ahead = 4;  // how far ahead a bundle prefetches
 
-// The segments of a bundle, stored member by member so that the sweeps vectorise.
+// The Segments of a bundle, as a structure of arrays so that the loops vectorise.
 template <class Real>
 struct BundleSegments {
   alignas(64) std::array<Strip<Real>, 5> members;
@@ -44,13 +44,13 @@ struct BundleSegments {
   }
 };
 
-// The nodes that one row of a bundle leaves behind. Lines that are alike share their weights.
+// The eliminated Nodes of one row of a bundle. Systems that are alike share their weights.
 template <class Real, bool Alike>
 struct BundleNodes {
   Real* values;
   int width;
 
-  // Of a row, in whole cache lines.
+  // The number of values that one row needs, rounded up to whole cache lines.
   static SQUALL_INLINE std::int64_t size(int width) {
     return round_up<int>(Alike ? width + 2 : 3 * width, 64 / sizeof(Real));
   }
@@ -84,7 +84,8 @@ SQUALL_INLINE void eliminate_row(const Bundle& bundle, int k, BundleSegments<Rea
   }
 }
 
-// The expand pass repeats the first sweep, as the ends come too late to keep all bundles' nodes.
+// The expand pass repeats the elimination. The end values arrive only after all bundles have been
+// condensed, and a thread's scratch space holds the Nodes of just one.
 template <class Real, class Bundle>
 SQUALL_VECTORISED void eliminate_bundle(Bundle& __restrict bundle, TridiagonalPass pass,
                                         const Segments<Real> pieces, const EndValues<Real>* ends,

@@ -1,5 +1,5 @@
-// Integrals and extremes over a slab. A survey gives each cell's tally; a back end merges them in
-// a fixed order.
+// Reductions over a slab: integrals and maxima. Each adds one cell's contribution to its
+// Accumulator, and a back end merges the accumulators in a fixed order.
 #pragma once
 
 #include <array>
@@ -17,8 +17,8 @@ SQUALL_INLINE double larger(double a, double b) { return a > b || std::isnan(a) 
 
 struct FlowSums {
   double energy = 0;            // integral of |u|^2 / 2
-  double squared_slopes = 0;    // integral of |grad u|^2, but for the half cells beside walls
-  double eddy_dissipation = 0;  // integral, but for the same
+  double squared_slopes = 0;    // integral of |grad u|^2, without the half cells beside walls
+  double eddy_dissipation = 0;  // integral of the subgrid dissipation, likewise
   Momentum momentum{};
   double max_divergence = 0;
   ArgMax rate;
@@ -33,15 +33,15 @@ struct FlowSums {
   }
 };
 
-// Projects the state, halo included, and tallies the result. Slopes are those of the viscous
-// fluxes, so viscosity times the integral of their squares is exactly the rate at which the scheme
-// loses energy.
+// Projects the state, ghost cells included, and accumulates FlowSums of the result. The derivatives
+// are those of the viscous fluxes, so nu times the integral of |grad u|^2 is exactly the rate at
+// which the scheme dissipates kinetic energy.
 template <class Real>
 struct FlowReduction {
   using Accumulator = FlowSums;
 
   Grid<Real> grid;
-  Components<const Real> current;  // the state, as in a Stage
+  Components<const Real> current;  // unprojected, with ghosts
   const Real* potential;
   const Control* control;
   Components<Real> projected;
@@ -53,7 +53,7 @@ struct FlowReduction {
     return {grid, {current, potential, control}, projected};
   }
 
-  // After the projection.
+  // The back end must have run projection() first.
   SQUALL_INLINE void operator()(const Index& cell, int /*box*/, Accumulator& sums) const {
     const Components<const Real> velocity{projected[0], projected[1], projected[2]};
     const std::int64_t at = grid.offset(cell);
@@ -75,7 +75,7 @@ struct FlowReduction {
     SQUALL_UNROLL
     for (int c = 0; c < 3; ++c) {
       if (!u.spans(c)) continue;
-      // Each face lends the cell its half, which also suits the faces of open ends.
+      // The cell takes half of each of its two faces, which is right at open boundaries too.
       const double lower = u(c, here());
       const double upper = u(c, along(c, 1));
       sums.momentum[c] += (lower + upper) * half_cell;
@@ -104,9 +104,9 @@ struct FlowReduction {
 struct WallSums {
   double squared_slopes = 0;  // integral of |grad u|^2 over the half cells beside walls
   double eddy_dissipation = 0;
-  std::array<double, 12> stresses{};  // integrals over each wall
+  std::array<double, 12> stresses{};  // integrals of the shear stress over each wall
 
-  // The place in `stresses` of component c on one side of axis d.
+  // The index in `stresses` of component c, on the wall at one side of axis d.
   static SQUALL_INLINE constexpr int place(int c, int d, int side) {
     return 4 * d + 2 * side + (c > d ? c - 1 : c);
   }
@@ -165,9 +165,9 @@ struct WallReduction {
 
 struct PressureSums {
   double integral = 0;
-  double extent = 0;        // the volume or area that it was taken over
-  double max_change = 0;    // of the velocity, per unit time
-  double max_tendency = 0;  // the same, but for the pressure
+  double extent = 0;        // the volume or area of the integral
+  double max_change = 0;    // largest |du/dt|
+  double max_tendency = 0;  // largest |du/dt| without the pressure gradient
 
   SQUALL_INLINE void merge(const PressureSums& other) {
     integral += other.integral;
@@ -182,7 +182,7 @@ struct PressureReduction {
   using Accumulator = PressureSums;
 
   Grid<Real> grid;
-  Components<const Real> tendency;  // optional
+  Components<const Real> tendency;  // du/dt without the pressure gradient; optional
   const Real* pressure;             // with ghosts
   std::array<Real, 3> bulk_acceleration;
   Mask mask;

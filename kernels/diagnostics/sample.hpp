@@ -1,4 +1,4 @@
-// Between fields in internal order and dense arrays in the user's.
+// Copies between fields in internal axes and dense arrays in the user's axes, for input and output.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,9 @@
 
 namespace squall {
 
-// A run of values in a [z][y][x][component] block.
+// `count` consecutive values, from `first` on, of a dense [z][y][x][component] array.
 struct UserRun {
-  Index user_axis;  // by internal axis
+  Index user_axis;  // the user's axis of each internal axis
   Index extent;     // x, y, z
   int components;
   std::int64_t first;
@@ -30,16 +30,17 @@ struct UserRun {
 };
 
 enum class Sampled : std::uint8_t { field, velocity, vorticity, q_criterion, divergence, solid };
+// Evaluates a quantity at the cell centres of `run`, into a dense array.
 
 template <class Real>
 struct Sample {
   Grid<Real> grid;
   UserRun run;
-  Index internal_axis;  // by the user's axis
+  Index internal_axis;  // the internal axis of each of the user's
   Sampled what;
   Components<const Real> velocity;  // projected, with ghosts
   const Real* field;                // for Sampled::field
-  double level;                     // taken from the field
+  double level;                     // subtracted from the field
   Mask mask;                        // for Sampled::solid
   void* result;
   bool as_double;
@@ -78,7 +79,7 @@ struct Sample {
     }
   }
 
-  // (|rotation|^2 - |strain|^2) / 2, which is -(du_c/dx_d)(du_d/dx_c) / 2.
+  // Q = (|rotation|^2 - |strain|^2) / 2 = -(du_c/dx_d)(du_d/dx_c) / 2.
   static SQUALL_INLINE Real q_criterion(const Tensor<Real>& gradient) {
     Real sum = 0;
     SQUALL_UNROLL
@@ -89,14 +90,14 @@ struct Sample {
   }
 };
 
-// The way back, for one component.
+// Copies a dense array into one velocity component or scalar.
 template <class Real>
 struct Scatter {
   Grid<Real> grid;
   UserRun run;
   const Real* values;
   Real* field;
-  int component;  // whose shut faces are zero, or no_component
+  int component;  // set to 0 on impermeable boundary faces; or no_component
 
   SQUALL_INLINE void operator()(const Index& launched) const {
     const std::int64_t n = List::item(launched);
@@ -106,7 +107,7 @@ struct Scatter {
   }
 };
 
-// Picks values from a field. Launch over a list.
+// values[n] = field[offsets[n]]. Launch over a List.
 template <class Real>
 struct Gather {
   const Real* field;

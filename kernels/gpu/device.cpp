@@ -20,24 +20,24 @@ bool is_pageable(const void* address) {
   return attributes.type == cudaMemoryTypeUnregistered;
 }
 
-// It is used by the thread that opened it, which CUDA then directs to this card.
+// A Gpu must be used by the thread that opened it, since cudaSetDevice() acts on one thread.
 class Gpu final : public Device {
  public:
   explicit Gpu(int index) : index_(index) {
     check(cudaSetDevice(index), "to open the GPU");
-    // A waiting thread spins, for a quick answer, but gives way to threads with work to do.
+    // A waiting thread spins, for low latency, but yields to threads with work to do.
     check(cudaSetDeviceFlags(cudaDeviceScheduleYield), "to open the GPU");
     check(cudaGetDeviceProperties(&card_, index), "to query the GPU");
     if (10 * card_.major + card_.minor < oldest_architecture) {
       throw std::runtime_error(std::string(card_.name) + " is older than compute capability 7.5");
     }
-    // For tests: kernels are shaped as for so small a card, so that a small mesh counts as large.
+    // For tests: pretend to have so few multiprocessors that a small mesh counts as large.
     if (const char* count = std::getenv("SQUALL_TEST_MULTIPROCESSORS")) {
       card_.multiProcessorCount = static_cast<int>(std::max(1L, std::strtol(count, nullptr, 10)));
     }
     int driver = 0;
     check(cudaDriverGetVersion(&driver), "to query the driver");
-    records_early_starts_ = std::min(driver, CUDART_VERSION) >= 12030;  // graphs can from CUDA 12.3
+    records_early_starts_ = std::min(driver, CUDART_VERSION) >= 12030;  // graphs need CUDA 12.3
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "to create a stream");
     stream_.reset(stream);
@@ -45,7 +45,7 @@ class Gpu final : public Device {
   }
 
   [[nodiscard]] Queue queue() const {
-    // A kernel that waits on the card would keep company from using it.
+    // A kernel that starts early and waits would take multiprocessors from concurrent cases.
     return {stream_.get(), card_.multiProcessorCount,
             static_cast<int>(card_.sharedMemPerBlockOptin), has_company_,
             records_early_starts_ && !has_company_};
@@ -77,8 +77,8 @@ class Gpu final : public Device {
     return {static_cast<std::byte*>(block), cudaFreeHost};
   }
 
-  // A copy to pageable memory waits for the stream within the driver, where it can hold up the
-  // threads of other streams. So the small, frequent ones go by way of pinned memory.
+  // A copy to pageable memory waits for the stream inside the driver, where it can block the
+  // threads of other streams. So small, frequent copies go through a pinned buffer, the mailbox.
   void copy(void* to, const void* from, std::size_t bytes) override {
     const bool by_mailbox = bytes > 0 && bytes <= mailbox_bytes && is_pageable(to);
     void* target = by_mailbox ? mailbox_.get() : to;

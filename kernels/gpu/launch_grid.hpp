@@ -22,7 +22,7 @@ class LaunchGrid {
       part.first_block = blocks_;
       int bits_left = std::countr_zero(unsigned{threads});
       for (int d = 0; d < 3; ++d) {
-        // Along a long row, a shorter block wastes less where the row is just over a power of two.
+        // Blocks of 64 cells along a row waste less where the row is just over a power of two.
         const int most = d == 0 && extent[1] * std::int64_t{extent[2]} > 3 ? 6 : bits_left;
         const auto last = static_cast<unsigned>(std::max(extent[d], 1) - 1);
         part.bits[d] = d == 2 ? bits_left : std::min(most, static_cast<int>(std::bit_width(last)));

@@ -1,4 +1,4 @@
-// Merges tallies on the device, in an order that is the same in every run.
+// Merges accumulators on the GPU, in an order that is the same in every run.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
@@ -15,7 +15,7 @@ struct MergeTwo {
   }
 };
 
-// Of all threads of the block; the first gets the result.
+// Merges the accumulators of all threads in the block. Only thread 0 gets the result.
 template <int Threads, class Accumulator>
 __device__ Accumulator merge_block(const Accumulator& mine) {
   using Reduction = cub::BlockReduce<Accumulator, Threads>;

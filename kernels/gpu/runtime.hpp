@@ -16,7 +16,7 @@ namespace squall::gpu {
 
 inline void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // or the next launch would report it again
+  cudaGetLastError();  // clears the error, or the next launch would report it again
   throw std::runtime_error(std::string("CUDA failed ") + doing + ": " + cudaGetErrorString(status));
 }
 
@@ -29,13 +29,14 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>,
 struct Queue {
   cudaStream_t stream;
   int multiprocessors;
-  int shared_bytes;    // the most that a block may ask for
-  bool shares_device;  // of other simulations on the card
-  bool starts_early;   // whether a kernel may, while the one before it still runs
+  int shared_bytes;    // the most shared memory that a block may ask for
+  bool shares_device;  // whether concurrent cases run on the same GPU
+  bool starts_early;   // whether a kernel may start while the previous one still runs
 
   void wait() const { check(cudaStreamSynchronize(stream), "while running kernels"); }
 
-  // Those that a kernel should fill. With company, a few long blocks waste less than many short.
+  // The multiprocessors that a kernel should aim to fill. Among concurrent cases that is only a
+  // share of the GPU, since a few long blocks waste less than many short ones.
   [[nodiscard]] int own_multiprocessors() const {
     constexpr int typical_cases = 8;
     return shares_device ? divide_up(multiprocessors, typical_cases) : multiprocessors;
@@ -45,8 +46,8 @@ struct Queue {
 // `device` must come from open_gpu().
 Queue queue_of(const Device& device);
 
-// Held while a step is recorded, and while a handle of cuFFT or cuBLAS is made or destroyed. These
-// may wait for the whole card, which spoils what another thread is recording.
+// Hold this lock while a step is recorded as a graph, and while a cuFFT or cuBLAS handle is made or
+// destroyed. Those calls may synchronise the whole GPU, which breaks another thread's recording.
 [[nodiscard]] std::unique_lock<std::mutex> lock_recording();
 
 }  // namespace squall::gpu

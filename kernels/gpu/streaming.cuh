@@ -1,4 +1,4 @@
-// Hints for the cache, about memory that a kernel passes over once.
+// Cache hints, for memory that a kernel passes over once.
 #pragma once
 
 #include "kernels/core/portable.hpp"

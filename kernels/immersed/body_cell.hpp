@@ -1,4 +1,4 @@
-// A cell in or beside a body.
+// The immersed-boundary data of one cell in or beside a body.
 #pragma once
 
 #include <array>
@@ -17,26 +17,28 @@ struct BodyCell {
 
   Index cell{};  // in the slab
 
-  // A solid point has `solid`. A fluid point has the sum, over its neighbours of the same kind that
-  // are solid, of (1/s - 1/h) / l, where s is the distance to the surface along that link, h the
-  // link's length and l the length of the point's control volume along it. Diffusivity times this
-  // is what the Laplacian lacks when it finds the wall's value at the neighbour, not at the wall
-  // (Luchini and others, arXiv:2506.14328). A face on a closed end of the domain has 0. At a smooth
-  // wall, a face has the like for the mean over it: see solver/immersed/face_state.hpp.
+  // The wall coefficient K of each point. It is `solid` inside a body, and 0 on a boundary face of
+  // the domain. At a fluid point, summed over the solid neighbours in its Laplacian,
+  //     K = sum (1/s - 1/h) / l,
+  // where s is the distance to the surface along that grid line, h the distance to the neighbour
+  // and l the length of the point's control volume. The term -nu K (u - u_wall) moves the wall
+  // value from the neighbour to the true surface (Luchini and others, arXiv:2506.14328). At a
+  // smooth wall, K of a face is that for the mean over the face: see
+  // solver/immersed/face_state.hpp.
   std::array<float, 4> wall_coefficient{};
   std::array<std::uint16_t, 4>
-      body{};  // that holds the point, or adds most to its wall_coefficient
+      body{};  // the body that contains the point, or adds most to its wall coefficient
 
   // The true area of the surface that this cell's solid faces stand for; 0 if the cell is dry.
   float area = 0;
-  std::uint16_t area_body = 0;  // whose they are; of a dry cell too
+  std::uint16_t area_body = 0;  // the body that owns those faces; set for a dry cell too
 
-  // Bit 2 d + side: that face is solid. Faces on the domain's ends count too.
+  // Bit 2 d + side is set if that face is solid. Boundary faces of the domain count too.
   std::uint8_t blocked = 0;
-  // A cell is dry if each face is solid or on a wall or slip end, and at least one is solid. Bit d
-  // tells whether the cell below along axis d is dry, and bit centre_point whether this one is.
+  // A cell is dry if each face is solid or on a wall or slip boundary, and at least one is solid.
+  // Bit d is set if the cell below along axis d is dry, and bit centre_point if this one is.
   std::uint8_t dry = 0;
-  // Bit d: the middle of the lower face along axis d is in a body, though part of it may be open.
+  // Bit d: the centre of the lower face along axis d is in a body, though part of it may be fluid.
   std::uint8_t inside = 0;
 
   [[nodiscard]] SQUALL_INLINE bool is_solid(int point) const {

@@ -1,5 +1,5 @@
-// Bodies act on the points in and beside them, after a stage has ignored them. Each kernel here is
-// launched over a list of BodyCells.
+// The immersed-boundary forcing, and the loads on bodies. A stage ignores the bodies, and is then
+// corrected at the points in and beside them. Each kernel is launched over a List of BodyCells.
 #pragma once
 
 #include <array>
@@ -12,8 +12,8 @@
 
 namespace squall {
 
-// The share of a point's value that gives way to the body's in a stage. The part of the Laplacian
-// that the stencil lacks is taken by the implicit Euler method, so it never limits the step.
+// The weight of the body's value at a point: w = dt nu K / (1 + dt nu K), with K the wall
+// coefficient. This is implicit Euler for du/dt = -nu K (u - u_wall), so K never limits the step.
 template <class Real>
 SQUALL_INLINE Real body_weight(float wall_coefficient, Real diffusivity, double duration) {
   if (wall_coefficient == BodyCell::solid) return 1;
@@ -21,7 +21,8 @@ SQUALL_INLINE Real body_weight(float wall_coefficient, Real diffusivity, double 
   return stiffness / (1 + stiffness);
 }
 
-// A stage's result at such a point, which started the stage at `start` and is drawn to `goal`.
+// (1 - w) result + w goal, with w = `share`. If the stage yields an increment or a rate, `goal` is
+// first converted to one, counted from the point's value at the `start` of the stage.
 template <class Real>
 SQUALL_INLINE Real held(Real result, Real share, Real start, Real goal,
                         const StageInterval& interval) {
@@ -30,16 +31,16 @@ SQUALL_INLINE Real held(Real result, Real share, Real start, Real goal,
   return (1 - share) * result + share * goal;
 }
 
-// Draws the velocity to dt grad p, which the projection will turn into rest if the pressure stays
-// as it is. The slip that the last projection left goes within a stage of the usual length; taking
-// all of it in a much shorter stage would need a pressure of slip / dt.
+// Forces the velocity towards dt grad p, which the projection reduces to zero if the pressure does
+// not change. The slip left by the last projection is removed over a stage of the usual length:
+// removing all of it in a much shorter stage would need a pressure of slip / dt.
 template <class Real>
 struct ImposeBodyVelocity {
   Grid<Real> grid;
   const BodyCell* cells;
   Real viscosity;
   CarriedPressure<Real> pressure;
-  Unprojected<Real> current;  // with no potential if it is projected
+  Unprojected<Real> current;  // its potential is null if the velocity is projected already
   Components<Real> next;
 
   SQUALL_INLINE void operator()(const Index& launched) const {
@@ -74,10 +75,10 @@ struct RetakeDivergenceAtBodies {
   }
 };
 
-// The cells that concern one body.
+// The BodyCells that belong to one body.
 struct BodyPart {
   const BodyCell* cells = nullptr;       // of all bodies
-  const std::int64_t* chosen = nullptr;  // places in `cells`
+  const std::int64_t* chosen = nullptr;  // indices into `cells`
   List list;
   std::uint16_t body = 0;
 
@@ -89,7 +90,7 @@ struct BodyPart {
 struct Load {
   std::array<double, 3> force{};
   std::array<double, 3> moment{};  // component d is force[d + 2] * arm[d + 1] - ..., cyclically
-  double dissipation = 0;          // between the fluid's last points and the surface
+  double dissipation = 0;          // between the last fluid points and the surface
 
   SQUALL_INLINE void merge(const Load& other) {
     SQUALL_UNROLL
@@ -101,9 +102,9 @@ struct Load {
   }
 };
 
-// The momentum that ImposeBodyVelocity takes out of the fluid. It is surveyed in two parts: from
-// the tendency, before it is held, and from the pressure that follows. Body forces within the body,
-// and the pressure where there is no fluid, are not the fluid's doing and are left out.
+// The load on one body: the momentum per unit time that ImposeBodyVelocity removes from the fluid.
+// It is the sum of two runs: with the unconstrained `tendency`, then with the resulting `pressure`.
+// Body forces inside the body, and the pressure of dry cells, are not the fluid's and are left out.
 template <class Real>
 struct LoadReduction {
   using Accumulator = Load;
@@ -112,7 +113,7 @@ struct LoadReduction {
   MomentumEquation<Real> equation;
   BodyPart part;
   std::array<double, 3> center;
-  std::array<double, 3> period;  // 0 along an axis that has none
+  std::array<double, 3> period;  // 0 along an axis that is not periodic
   Unprojected<Real> state;
   StageInterval interval;
 
@@ -161,7 +162,7 @@ struct LoadReduction {
                                grid.axis[c].inv_gap[near.cell[c]], bulk_acceleration[c]);
   }
 
-  // From the nearest image of the body's centre to the cell's, along axis d.
+  // The lever arm along axis d: from the nearest periodic image of `center` to the cell's centre.
   [[nodiscard]] SQUALL_INLINE double arm(const Index& cell, int d) const {
     const double length = grid.axis[d].centre[cell[d]] - center[d];
     return period[d] > 0 ? length - period[d] * std::round(length / period[d]) : length;

@@ -1,4 +1,4 @@
-// What bodies make of each cell, in a byte.
+// One byte for each cell, which tells how immersed bodies cover it.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// Laid out like a field, with ghosts. Bit d tells that nothing passes the lower face along axis d.
+// Laid out like a field, with ghosts. Bit d is set if the lower face along axis d is blocked.
 struct Mask {
   static constexpr unsigned inert = 8;  // the cell is no part of the fluid
   static constexpr unsigned solid_centre = 16;

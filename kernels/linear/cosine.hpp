@@ -1,5 +1,5 @@
-// A cosine transform through a real Fourier transform of the same length (Makhoul, IEEE Trans.
-// ASSP 28, 1980). With even cells first and odd ones reversed behind them, the Fourier
+// A cosine transform through a real Fourier transform of the same length (Makhoul, IEEE Trans. ASSP
+// 28, 1980). With the even-numbered cells first and the odd ones reversed behind them, the Fourier
 // coefficients V and the cosine coefficients C obey
 //     w^k V[k] = C[k] - i C[n - k],    w = exp(-i pi / 2n).
 #pragma once
@@ -33,7 +33,7 @@ SQUALL_INLINE int makhoul_place(int cell, int length) {
   return cell % 2 == 0 ? cell / 2 : length - 1 - cell / 2;
 }
 
-// Where the transforms want each cell of a dense array.
+// The offset of each cell in a transform's dense input: in Makhoul's order along cosine axes.
 struct TransformOrder {
   Strides strides;
   std::array<int, 2> cosine_length{};  // by axis; 0 unless that axis is a cosine one
@@ -47,7 +47,7 @@ struct TransformOrder {
   }
 };
 
-// Puts the cells back in their natural order, a few planes at a time.
+// Copies from TransformOrder back to the natural order, `depth` planes for each launched cell.
 template <class Real>
 struct RestoreOrder {
   static constexpr int depth = 4;

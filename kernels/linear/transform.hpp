@@ -1,4 +1,4 @@
-// Transforms over the planes of a slab, as the pressure solver asks for them.
+// The transforms over the planes of a slab that the pressure solver asks a back end for.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// Out of place; it may spoil its input. Both arrays start at a multiple of 32 bytes.
+// A Transform is out of place and may overwrite its input. Both arrays are aligned to 32 bytes.
 template <class Real>
 using Transform = std::function<void(Real* from, Real* to)>;
 
@@ -24,19 +24,19 @@ struct FourierPlan {
 };
 
 // A transform along axis 0, or axes 0 and 1, between cells in their natural order and as many real
-// modes, of which the kth has wavenumber k. It may work in place. Forward and back, it multiplies
-// by the lengths. With one axis, the rows of all planes must be evenly spaced.
+// modes, of which the kth has wavenumber k. It may work in place. Forward then backward multiplies
+// the data by the lengths. With one axis, the rows of all planes must be evenly spaced.
 struct RealModesPlan {
   Index cells;
   std::int64_t cells_of_all_ranks;
-  std::array<bool, 2> closed;  // or periodic
+  std::array<bool, 2> closed;  // by axis: physical boundaries (cosine modes), else periodic
   bool both_axes;
   bool backward;
   Strides from;
   Strides to;
 
   [[nodiscard]] int axes() const { return both_axes ? 2 : 1; }
-  // Along that axis, in a plane; with one axis, in all planes.
+  // The number of lines along `axis`: in one plane with both axes, in all planes with one.
   [[nodiscard]] SQUALL_INLINE int lines(int axis) const {
     return both_axes ? cells[1 - axis] : cells[1] * cells[2];
   }

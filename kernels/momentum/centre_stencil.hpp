@@ -1,4 +1,4 @@
-// Accessors for a field at the cell centres: field(offset) is its value near the cell in hand.
+// Accessors for a cell-centred field: field(offset) is its value near the current cell.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// The field that a GPU's tile holds beside the velocity.
+// The field that a tile of the GPU's stage kernel holds in addition to the velocity.
 enum class ExtraField : std::uint8_t { nothing, eddy_viscosity, scalar };
 
 template <class Real>
@@ -18,7 +18,7 @@ struct CentreStencil {
   SQUALL_INLINE Real operator()(const Index& offset) const { return own[strides(offset)]; }
 };
 
-// Around the cell of `u`: from its tile if that holds the field, else from memory.
+// An accessor for `field` around the cell of `u`, which reads u's tile if that holds the field.
 template <ExtraField Field, class Real, class Stencil>
 SQUALL_INLINE auto field_around(const Stencil& u, const Real* field, const Grid<Real>& grid,
                                 const Index& cell) {

@@ -1,4 +1,6 @@
-// The stored velocity is unprojected. These give the divergence-free one.
+// The solver stores an unprojected velocity u* and a potential phi = p dt. The divergence-free
+// velocity is formed where it is read:
+//     u = u* - grad phi + bulk correction.
 #pragma once
 
 #include "kernels/momentum/stencil.hpp"
@@ -6,14 +8,14 @@
 
 namespace squall {
 
-// A velocity with its ghosts and what projects it.
+// u* and phi, with their ghosts, and the Control that holds the bulk correction.
 template <class Real>
 struct Unprojected {
   Components<const Real> velocity{};
   const Real* potential = nullptr;
   const Control* control = nullptr;
 
-  // What the projection takes from component c.
+  // u* - u for component c.
   template <bool UniformPlanes = false>
   [[nodiscard]] SQUALL_INLINE Real taken(const Grid<Real>& grid, int c, const Index& cell) const {
     const std::int64_t at = grid.offset(cell);
@@ -28,14 +30,15 @@ struct Unprojected {
   }
 };
 
-// The pressure of the last stage. Bodies and implicit diffusion do not commute with its gradient,
-// so they act on the velocity less this, and leave only its change to the projection.
+// The pressure of the previous stage. The immersed-boundary forcing and implicit diffusion do not
+// commute with the projection. So they act on the velocity less dt grad p of this pressure, which
+// leaves only the change of pressure to the projection.
 template <class Real>
 struct CarriedPressure {
   const Real* potential = nullptr;
   StageInterval interval;
 
-  // What it took from component c in its own stage, and what it would take over the span.
+  // grad phi - bulk correction, for component c: of the previous stage, and rescaled to `interval`.
   [[nodiscard]] SQUALL_INLINE Real last_impulse(const Grid<Real>& grid, int c,
                                                 const Index& cell) const {
     return Unprojected<Real>{{}, potential, interval.control}.taken(grid, c, cell);
@@ -45,8 +48,8 @@ struct CarriedPressure {
   }
 };
 
-// Makes a pressure the carried one, as if a stage of this duration had left it. The velocity must
-// have been projected in place.
+// Sets phi = duration * pressure, and adds grad phi - bulk correction to a projected velocity. The
+// state is then as if a stage of that duration had ended with this pressure.
 template <class Real>
 struct CarryPressure {
   Grid<Real> grid;

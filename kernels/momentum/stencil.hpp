@@ -1,5 +1,5 @@
 // The discrete operators, as pure functions of a velocity accessor: u(c, offset) is component c at
-// an offset from the cell in hand, and u.spans(d) tells whether the flow has axis d.
+// an offset from the current cell, and u.spans(d) tells whether the flow has axis d.
 #pragma once
 
 #include <cmath>
@@ -27,14 +27,14 @@ struct ArrayStencil {
   }
 };
 
-// What the projection takes from a face: the gradient of the potential, less the uniform velocity
-// that holds the bulk flow.
+// What the projection subtracts from the velocity on a face: the gradient of the potential, less
+// the uniform correction that holds the bulk velocity.
 template <class Real>
 SQUALL_INLINE Real projection(Real potential, Real potential_below, Real inv_gap, Real bulk) {
   return (potential - potential_below) * inv_gap - bulk;
 }
 
-// One axis's part of a cell's divergence.
+// du_d/dx_d, the contribution of one axis to a cell's divergence.
 template <class Real>
 SQUALL_INLINE Real outflow(Real lower_face, Real upper_face, Real inv_width) {
   return (upper_face - lower_face) * inv_width;
@@ -58,7 +58,7 @@ SQUALL_INLINE Real inv_distance(const Spacings<Real>& spacing, int c, int d, int
   return side == 0 ? s.inv_gap : s.inv_gap_above;
 }
 
-// du_c/dx_d on that side of the control volume of component c.
+// du_c/dx_d on one side (0 lower) of the control volume of component c.
 template <class Real, class Stencil>
 SQUALL_INLINE Real derivative(const Stencil& u, const Spacings<Real>& spacing, int c, int d,
                               int side) {
@@ -68,8 +68,8 @@ SQUALL_INLINE Real derivative(const Stencil& u, const Spacings<Real>& spacing, i
 template <class Real>
 using Tensor = std::array<std::array<Real, 3>, 3>;
 
-// du_c/dx_d at the cell's centre, as [c][d]. For c != d it is the mean over the four edges around,
-// in which the two on the upper side along d have the given share.
+// du_c/dx_d at the cell's centre, as [c][d]. For c != d it is the mean over the four surrounding
+// edges, of which the two on the upper side along d together have the weight upper_share[d].
 template <class Real, class Stencil>
 SQUALL_INLINE Tensor<Real> velocity_gradient(const Stencil& u, const Spacings<Real>& spacing,
                                              const std::array<Real, 3>& upper_share = {0.5, 0.5,
@@ -94,10 +94,11 @@ SQUALL_INLINE Tensor<Real> velocity_gradient(const Stencil& u, const Spacings<Re
   return gradient;
 }
 
-// Momentum c that enters through that side. The flux is U (u + u')/2 - nu du/dn, where the carrying
-// velocity U is weighted by area and the carried one is a plain mean: this conserves kinetic energy
-// on stretched grids (Verstappen & Veldman, J. Comput. Phys. 187, 2003). The part U u is left out,
-// as it sums over the sides to u times the divergence, which is zero.
+// The flux of momentum c into its control volume through one side along axis d. The outward flux is
+//     U (u + u') / 2 - nu du/dn,
+// with u' the neighbour. The advecting velocity U is weighted by area and the advected one is a
+// plain mean, which conserves kinetic energy on stretched grids (Verstappen & Veldman, J. Comput.
+// Phys. 187, 2003). The part U u is left out: its sum over the sides is u div u = 0.
 template <class Real, class Stencil>
 SQUALL_INLINE Real momentum_gain(const Stencil& u, const Spacings<Real>& spacing, Real viscosity,
                                  int c, int d, int side) {
@@ -111,7 +112,7 @@ SQUALL_INLINE Real momentum_gain(const Stencil& u, const Spacings<Real>& spacing
   return coupling * (u(c, along(d, 2 * side - 1)) - u(c, here()));
 }
 
-// Adds to `rate` the du_c/dt of advection and diffusion. The viscosity is by axis.
+// Returns rate - div(u u_c) + div(nu grad u_c). The viscosity is given for each axis.
 template <class Real, class Stencil>
 SQUALL_INLINE Real add_transport(Real rate, const Stencil& u, const Spacings<Real>& spacing,
                                  const std::array<Real, 3>& viscosity, int c) {
@@ -125,7 +126,7 @@ SQUALL_INLINE Real add_transport(Real rate, const Stencil& u, const Spacings<Rea
   return rate;
 }
 
-// Component d where component c lives.
+// Component d, interpolated to the face that holds component c.
 template <class Real, class Stencil>
 SQUALL_INLINE Real at_face(const Stencil& u, int c, int d) {
   if (c == d) return u(d, here());
@@ -133,12 +134,14 @@ SQUALL_INLINE Real at_face(const Stencil& u, int c, int d) {
   return Real{0.25} * (u(d, here()) + u(d, along(d, 1)) + u(d, below) + u(d, shifted(below, d, 1)));
 }
 
-// How advection and diffusion limit the step: the strictest of the velocity and the scalars.
+// The coefficients of the CFL rate, the inverse of the longest stable step. Summed over axes d,
+//     rate = per_crossing |u_d| / h_d + (per_curvature[d] + per_eddy_curvature nu_t) 2 / h_d^2.
+// Each coefficient is the largest that the velocity or any scalar needs.
 template <class Real>
 struct CflCoefficients {
-  Real per_crossing = 0;                // of a cell, in unit time
-  std::array<Real, 3> per_curvature{};  // by axis; 0 where diffusion is implicit
-  Real per_eddy_curvature = 0;          // and per unit of eddy viscosity
+  Real per_crossing = 0;
+  std::array<Real, 3> per_curvature{};  // 0 along an axis whose diffusion is implicit
+  Real per_eddy_curvature = 0;
 
   [[nodiscard]] SQUALL_INLINE Real advective_rate(Real velocity,
                                                   const Spacing<Real>& spacing) const {
@@ -146,13 +149,13 @@ struct CflCoefficients {
   }
 };
 
-// Half of Gershgorin's bound on the second derivative along an axis.
+// Half of Gershgorin's bound on the second difference along an axis: 2 / h^2 on a uniform grid.
 template <class Real>
 SQUALL_INLINE Real curvature_bound(const Spacing<Real>& spacing) {
   return spacing.inv_width * (spacing.inv_gap + spacing.inv_gap_above);
 }
 
-// The inverse of the longest stable step at this cell.
+// The CFL rate of this cell, without an eddy viscosity.
 template <class Real, class Stencil>
 SQUALL_INLINE Real stability_rate(const Stencil& u, const Spacings<Real>& spacing,
                                   const CflCoefficients<Real>& cfl_coefficients) {

@@ -21,17 +21,18 @@ struct Buoyant {
 
 template <class Real>
 struct MomentumEquation {
-  std::array<Real, 3> viscosity{};  // by axis; 0 where it is left to the implicit solve
+  std::array<Real, 3> viscosity{};  // by axis; 0 where diffusion is implicit
   CflCoefficients<Real> cfl_coefficients;
   std::array<Formula, 3> acceleration;
-  std::array<Real, 3> constant_acceleration{};  // the same, where it does not vary
-  bool forcing_reads_velocity = false;          // in its formulas
-  // A forcing that is linear in the velocity, as rotation and drag are, needs no formula.
+  std::array<Real, 3> constant_acceleration{};  // `acceleration`, where it does not vary
+  bool forcing_reads_velocity = false;          // whether the formulas use u, v or w
+  // A forcing that is linear in the velocity, as rotation and drag are, needs no formula:
+  //     f_c = constant_acceleration[c] + per_velocity[c][d] u_d.
   bool has_linear_forcing = false;
   Tensor<Real> per_velocity{};
   const Buoyant<Real>* buoyant = nullptr;
   int buoyant_count = 0;
-  Buoyant<Real> first_buoyant{};         // at hand, as there is seldom a second
+  Buoyant<Real> first_buoyant{};         // a copy of buoyant[0], as there is seldom a second
   const Real* eddy_viscosity = nullptr;  // with ghosts
 
   [[nodiscard]] bool forcing_varies() const {
@@ -43,7 +44,7 @@ struct MomentumEquation {
   }
 };
 
-// What the forcing of component c may depend on.
+// The position, time and velocity at which the forcing of component c is evaluated.
 template <class Real, class Stencil>
 SQUALL_INLINE Variables forcing_variables(const Grid<Real>& grid,
                                           const MomentumEquation<Real>& equation, const Stencil& u,
@@ -68,11 +69,11 @@ SQUALL_INLINE Real linear_forcing(const MomentumEquation<Real>& equation, const 
   return rate;
 }
 
-// The body forces that a stage is compiled for: constant ones, those and either a linear forcing or
-// one buoyant scalar, or any.
+// The body forces that a stage is compiled for: a constant acceleration alone, with a linear
+// forcing, or with one buoyant scalar; or any combination, formulas included.
 enum class Forces : std::uint8_t { constant, linear, buoyancy, any };
 
-// Their acceleration of component c.
+// The acceleration of component c by the forcing and buoyancy.
 template <Forces Kinds, class Real, class Stencil>
 SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                               const Stencil& u, int c, const Index& cell, double time) {
@@ -100,7 +101,7 @@ SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Rea
   return rate;
 }
 
-// What a stage is compiled for, so that a flow pays only for what it has.
+// The terms that a stage is compiled for, so that a flow pays only for those that it has.
 template <int Dimensions, bool UniformPlanes, Forces Kinds, bool HasEddyViscosity>
 struct Terms {
   static constexpr int dimensions = Dimensions;
@@ -113,7 +114,7 @@ struct Terms {
     return HasEddyViscosity && (Kinds != Forces::any || equation.eddy_viscosity != nullptr);
   }
 
-  // du_c/dt but for the pressure.
+  // du_c/dt without the pressure gradient.
   template <class Real, class Stencil>
   static SQUALL_INLINE Real tendency(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                                      const Stencil& u, const Spacings<Real>& spacing, int c,
@@ -126,7 +127,7 @@ struct Terms {
     return add_eddy_transport(rate, u, eddy, spacing, c);
   }
 
-  // The inverse of the longest stable step at this cell.
+  // The CFL rate of this cell, eddy viscosity included.
   template <class Real, class Stencil>
   static SQUALL_INLINE Real rate(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                                  const Stencil& u, const Spacings<Real>& spacing,
@@ -149,7 +150,7 @@ void with_dimensions(const Layout& layout, const Use& use) {
 template <class Real, class Use>
 void with_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation, const Use& use) {
   with_dimensions(grid.layout, [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
-    constexpr bool in_3d = Dimensions == 3;  // only such a flow may have an eddy viscosity
+    constexpr bool in_3d = Dimensions == 3;  // only a 3D flow may have an eddy viscosity
     const bool uniform = grid.has_uniform_planes();
     const bool buoyant = equation.buoyant_count == 1;
     const bool eddy_viscous = equation.eddy_viscosity != nullptr;

@@ -1,5 +1,5 @@
-// The clock and the rule for the step size. Both live on the device, so that a step needs no word
-// from the host.
+// The clock and the rule for the step size. Both live on the device, so that a step runs without
+// waiting for the host. A "CFL rate" is the inverse of the longest stable step.
 #pragma once
 
 #include <algorithm>
@@ -20,25 +20,25 @@ inline constexpr int stages = 3;
 inline constexpr double imaginary_stability_limit = 1.7320508075688772;
 inline constexpr double real_stability_limit = 2.51;
 
-// A step is sized before its velocity has been seen, so its growth is capped.
+// A step is sized from the velocity of the step before, so its growth is capped.
 inline constexpr double max_step_growth = 1.1;
 
 struct Clock {
   std::int64_t step = 0;
-  double start = 0;      // of the step under way, or of the last one
-  double time = 0;       // its end
-  double dt = 0;         // its size
-  double limit = never;  // its size before it was shortened to land on `until`
+  double start = 0;      // of the current or the last step
+  double time = 0;       // the end of that step
+  double dt = 0;         // the size of that step
+  double limit = never;  // dt before it was shortened to land on `until`
   double until = never;
   double previous_dt = 0;
-  // The size that steps have lately had. It is dt, unless that has just fallen by over half; then
-  // it shrinks as time passes. Whatever would divide by a sliver of a step divides by this.
+  // The recent step size. It equals dt, unless dt has just fallen by over half; then it decreases
+  // as time passes. Formulas divide by usual_dt where a very short dt would amplify errors.
   double usual_dt = 0;
 
-  // The longest step that follows the expressions in t.
+  // The longest step that resolves the prescribed values (boundary values, forcing, sources) in t.
   double prescribed_dt = never;
-  // Between their last switch and their next. A step that begins or ends on a switch thus sees the
-  // expressions from its own side.
+  // The times just after their last switch (a change of formula in t) and just before their next.
+  // Times are clamped to this range, so a step that touches a switch sees its own side of it.
   double earliest = -never;
   double latest = never;
 
@@ -49,11 +49,11 @@ struct Clock {
   [[nodiscard]] SQUALL_INLINE double at(double fraction) const {
     return between_switches(fraction >= 1 ? time + (fraction - 1) * dt : start + fraction * dt);
   }
-  // The most time that the next step can cover.
+  // An upper bound on the size of the next step.
   [[nodiscard]] SQUALL_INLINE double reach() const {
     return std::min({limit * max_step_growth, prescribed_dt, until - time});
   }
-  // Two times around the present, over which to difference an expression. Any nearer, and
+  // Two times around the present, for a finite difference of an expression in t. Were they closer,
   // round-off would show in the pressure.
   [[nodiscard]] SQUALL_INLINE std::array<double, 2> around_now() const {
     const double aside = std::min(usual_dt, prescribed_dt) / 50;
@@ -61,14 +61,14 @@ struct Clock {
   }
 };
 
-// How the forcing f(u) limits the step. With J = df/du, a small change obeys du'/dt = J u'.
+// How the forcing f(u) limits the step. With J = df/du, a perturbation obeys du'/dt = J u'.
 struct ForcingRates {
-  ArgMax push;       // how fast f raises the flow's CFL rate
+  ArgMax push;       // d(CFL rate)/dt due to f: the advective rate with f in place of u
   ArgMax stiffness;  // the largest row sum of |J|
-  // The largest J_cc + sum |J_cd| over d != c, or 0. It bounds the rate of any rotation or growth
-  // that J does not also damp.
+  // The largest J_cc + sum |J_cd| over d != c, or 0: Gershgorin's bound on the rate of any rotation
+  // or growth that J does not also damp.
   ArgMax turning;
-  ArgMax advection;  // the CFL rate of the velocity alone
+  ArgMax advection;  // the advective CFL rate of u
 
   SQUALL_INLINE void merge(const ForcingRates& other) {
     push.merge(other.push);
@@ -78,16 +78,17 @@ struct ForcingRates {
   }
 };
 
-// What limits the step. The flow's and the wall's are inverses of the longest stable one.
+// The maxima over the cells that limit the step. `flow` and `wall` are CFL rates.
 struct StepRates {
-  // Seen by each stage of the last step:
+  // Measured by each stage of the last step:
   std::array<ArgMax, stages> flow;
-  std::array<ArgMax, stages> scalar;  // how fast buoyancy can raise the flow's rate
-  ArgMax stratification;              // N^2 = b . grad(scalar), where that is stable
-  // Seen by looking ahead over the next step:
+  std::array<ArgMax, stages> scalar;  // d(CFL rate)/dt that buoyancy can cause
+  ArgMax stratification;              // N^2 = b . grad(scalar), where the layering is stable
+  // Predicted for the next step:
   ArgMax wall;
   ForcingRates forcing;
-  // |b| |d(source)/du|, which acts as N^2 does. The first is found once, for linear sources.
+  // |b| |d(source)/du| of buoyant scalars, a squared frequency like N^2. Sources that are linear in
+  // the velocity are evaluated once, the others for each step.
   ArgMax linear_sources;
   ArgMax other_sources;
 
@@ -116,7 +117,7 @@ struct StepRates {
   }
 };
 
-// What is about to pass through the open ends, outwards, before it is balanced.
+// The volume flux out through the open boundaries, before outlet balancing brings `net` to zero.
 struct BoundaryFlux {
   double net = 0;
   double gross = 0;
@@ -133,7 +134,8 @@ struct BoundaryFlux {
   [[nodiscard]] SQUALL_INLINE bool cannot_balance() const {
     return outlet_area == 0 && std::fabs(net) > slack + 1e-6 * gross;
   }
-  // Outflows share the excess evenly. With none, each face takes its part of the gross flow's.
+  // The outward velocity of a face after balancing. Outflows share the net flux in proportion to
+  // area. With no outflow, the inflow faces share it in proportion to their speeds.
   [[nodiscard]] SQUALL_INLINE double balanced(double speed, bool is_outlet) const {
     if (outlet_area > 0) return is_outlet ? speed - net / outlet_area : speed;
     return gross > 0 ? speed - std::fabs(speed) * net / gross : speed;
@@ -167,11 +169,11 @@ struct Control {
   Momentum momentum{};                      // of the last stage's result
   std::array<double, 3> bulk_correction{};  // added to the velocity by the projection
   BoundaryFlux boundary_flux;               // of the last stage
-  Failure failure;                          // the first; it stops the clock
+  Failure failure;                          // the first one, which stops the clock
 };
 
-// The first sign of divergence in the rates, while it is still in one place: the next pressure
-// solve spreads it everywhere.
+// Detects a blow-up from the rates of the earliest stage that shows it, while it is still local:
+// the next pressure solve spreads it everywhere.
 SQUALL_INLINE Failure find_failure(const Control& control) {
   constexpr double hopeless = 100;  // times the stability limit
   if (control.failure.cause != Failure::Cause::none) return control.failure;
@@ -188,14 +190,14 @@ SQUALL_INLINE Failure find_failure(const Control& control) {
   return {};
 }
 
-// The part of a step that one stage covers, in fractions of the step.
+// The part of a step that one RK stage covers, in fractions of the step.
 struct StageInterval {
   const Control* control = nullptr;
   double from = 1;
   double to = 1;
-  double before = 1;  // the length of the stage before
-  // What the stage's result holds. To find du/dt, a stage is only imagined; amid an implicit solve
-  // the result is counted from the stage's start, less the carried pressure.
+  double before = 1;  // the length of the previous stage
+  // What the stage's result holds: the new state; du/dt, for diagnostics; or, during an implicit
+  // solve, the change since the stage's start, less the impulse of the carried pressure.
   enum class Result : std::uint8_t { state, rate, increment };
   Result result = Result::state;
 
@@ -203,12 +205,12 @@ struct StageInterval {
   [[nodiscard]] SQUALL_INLINE double start() const { return control->clock.at(from); }
   [[nodiscard]] SQUALL_INLINE double end() const { return control->clock.at(to); }
   [[nodiscard]] SQUALL_INLINE double duration() const { return (to - from) * control->clock.dt; }
-  // The same stage in a step of the usual size.
+  // The duration that the stage would have in a step of size usual_dt.
   [[nodiscard]] SQUALL_INLINE double usual_duration() const {
     return (to - from) * control->clock.usual_dt;
   }
 
-  // A stage's potential is the pressure times its duration. This turns the last into this one's.
+  // This stage's duration over the previous one's, which rescales the potential phi = p dt.
   [[nodiscard]] SQUALL_INLINE double carry() const {
     const Clock& clock = control->clock;
     if (from == to) return 0;
@@ -216,13 +218,13 @@ struct StageInterval {
   }
 };
 
-// Mean velocities to hold along periodic axes.
+// The bulk velocities to hold along periodic axes.
 struct BulkFlow {
   std::array<bool, 3> held{};
   std::array<Formula, 3> target;
-  std::array<double, 3> rate_per_speed{};  // the most that a unit of velocity adds to a rate
+  std::array<double, 3> rate_per_speed{};  // the largest CFL rate per unit of velocity
   double volume = 0;                       // of the domain
-  double fluid_share = 1;                  // of that; the targets are means over the fluid
+  double fluid_share = 1;                  // of `volume`; the targets are means over the fluid
 
   [[nodiscard]] SQUALL_INLINE bool any() const { return held[0] || held[1] || held[2]; }
   [[nodiscard]] SQUALL_INLINE double at(int c, double time) const {
@@ -234,19 +236,19 @@ struct BulkFlow {
 
 struct StepRule {
   double cfl = 0;
-  double max_dt = never;            // the user's
-  double implicit_dt = never;       // what keeps implicit diffusion accurate
+  double max_dt = never;            // time.max_dt
+  double implicit_dt = never;       // the limit for accurate implicit diffusion
   double fixed_dt = 0;              // none if 0
-  double idle_dt = 1;               // for a fluid that nothing moves or diffuses
-  bool predicts_each_step = false;  // whether the look ahead is renewed for each step
+  double idle_dt = 1;               // used if nothing limits the step
+  bool predicts_each_step = false;  // whether the predicted rates are renewed for each step
   int buoyant_scalars = 0;
   BulkFlow bulk;
 
-  // Solves dt (rate + push dt) = cfl: the flow must be stable at the step's end too.
+  // Solves dt (rate + push dt) = cfl, with push = d(rate)/dt, for stability at the step's end too.
   [[nodiscard]] SQUALL_INLINE double stable_dt(const Clock& clock, const StepRates& rates) const {
     double rate = std::max(rates.of_flow().value(), rates.wall.value()) +
                   rates.forcing.stiffness.value() / imaginary_stability_limit;
-    if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // no stage has seen it yet
+    if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // gained in the last step
     SQUALL_NO_UNROLL
     for (int c = 0; c < 3; ++c) {
       if (!bulk.target[c].varies() || clock.reach() == never) continue;
@@ -257,26 +259,26 @@ struct StepRule {
     return 2 * cfl / (rate + std::sqrt(rate * rate + 4 * cfl * push));
   }
 
-  // Follows what the forcing, the sources and buoyancy make the flow do.
+  // The longest step that resolves the waves, growth and drag due to forcing, sources and buoyancy.
   [[nodiscard]] SQUALL_INLINE double accurate_dt(const StepRates& rates) const {
-    // A step of z radians takes z^4 / 12 of a wave's energy, so ten periods take 5.2 z^3. The
+    // A step of z radians removes z^4 / 12 of a wave's energy, so ten periods remove 5.2 z^3. The
     // default cfl makes z = 0.1, and that loss 0.5%.
     const ForcingRates& forcing = rates.forcing;
     const double turning = forcing.turning.value();
     const double squared_buoyancy =
         rates.stratification.value() +
         std::max(rates.linear_sources.value(), rates.other_sources.value());
-    // The whole GPU waits for this one thread, and roots are slow.
+    // The whole GPU waits for this one thread, so skip the slow square roots where possible.
     if (forcing.stiffness.value() == 0 && squared_buoyancy == 0) return never;
     const double frequency = std::sqrt(turning * turning + buoyant_scalars * squared_buoyancy);
-    // A relaxation at the rate k matters only while it changes the flow: with r = |f| / |u|, a
-    // share r / k of the velocity has yet to relax. So a sponge near its balance costs nothing.
+    // A drag of rate k limits the step only while it changes the flow: with r = |f| / |u|, a
+    // fraction r / k of the velocity has yet to relax. So a sponge near its balance costs nothing.
     const double stiffness = forcing.stiffness.value();
     const double change = std::fmin(stiffness, forcing.push.value() / forcing.advection.value());
     return cfl / std::max(8 * frequency, 3 * std::sqrt(stiffness * change));
   }
 
-  // The step that the flow itself asks for.
+  // The step that stability and accuracy allow, before the caps on growth and by the user.
   [[nodiscard]] SQUALL_INLINE double natural_dt(const Clock& clock, const StepRates& rates) const {
     return std::min(
         {stable_dt(clock, rates), accurate_dt(rates), implicit_dt, clock.prescribed_dt});
@@ -333,8 +335,8 @@ struct BeginStep {
   }
 };
 
-// Finds the uniform velocity that brings the mean flow to its target. Being uniform, it has no
-// divergence, and the gradient of the potential has no mean along a periodic axis.
+// Finds the uniform velocity correction that brings the bulk velocity to its target. Being uniform,
+// it has no divergence, and the gradient of the potential has no mean along a periodic axis.
 struct HoldBulkFlow {
   Control* control;
   BulkFlow bulk;

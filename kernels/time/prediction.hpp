@@ -1,4 +1,5 @@
-// How the walls, the forcing and the sources will limit the next step, before the flow shows it.
+// Predicts the rates by which moving walls, forcing and sources will limit the next step, before
+// the velocity shows their effect.
 #pragma once
 
 #include <cmath>
@@ -10,7 +11,7 @@
 
 namespace squall {
 
-// The drives are sampled at the middle and the end of the longest step that can come next.
+// Unsteady prescribed values are sampled at the middle and end of the longest possible next step.
 struct PredictionTimes {
   std::array<double, 2> times;
   int samples;
@@ -23,7 +24,7 @@ struct PredictionTimes {
   }
 };
 
-// An accessor for a velocity that is the same all around.
+// An accessor for a uniform velocity.
 template <class Real>
 struct UniformStencil {
   const Layout& layout;
@@ -33,7 +34,7 @@ struct UniformStencil {
   SQUALL_INLINE Real operator()(int c, const Index& /*offset*/) const { return velocity[c]; }
 };
 
-// The rate that a cell would have if it moved with a wall that it touches.
+// The CFL rate that a cell would have if it moved with a wall or inflow that it touches.
 template <class Real>
 SQUALL_INLINE ArgMax wall_rate(const Grid<Real>& grid, const Walls& walls,
                                const CflCoefficients<Real>& cfl_coefficients, const Index& cell,
@@ -54,10 +55,10 @@ SQUALL_INLINE ArgMax wall_rate(const Grid<Real>& grid, const Walls& walls,
   return highest;
 }
 
-// The secants of a formula, whose `value` is known, as each component of the velocity moves away
-// from rest by `change` and a thousandth of the speed. That is the way in which drag stiffens, and
-// it avoids the jump that sign(u) has at rest. A slope that is steep only below the speed `creep`,
-// as that of sqrt(abs(u)) is, moves no fluid and counts for no more than the secant up to there.
+// d(formula)/du_d by secants, given the formula's `value` at `variables`. Each component is moved
+// away from zero by change + speed / 1000: drag stiffens in that direction, and the jump of sign(u)
+// at zero is avoided. Speeds below `creep` move no fluid, so a derivative that is steep only there,
+// as that of sqrt(abs(u)) is, is capped at the secant over `creep`.
 SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Variables variables,
                                                     double value, double change, double creep,
                                                     const Layout& layout) {
@@ -89,8 +90,8 @@ SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Vari
   return slopes;
 }
 
-// The Jacobian is a secant over what the forcing can add to the velocity in the time `reach`, so it
-// sees a drag that is still 0 in a fluid at rest.
+// The ForcingRates of one cell. The Jacobian is a secant over the velocity |f| * reach that the
+// forcing can add in the next step, so it detects a quadratic drag in a fluid still at rest.
 template <bool Varies, class Real, class Stencil>
 SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
                                          const MomentumEquation<Real>& equation, const Stencil& u,
@@ -123,7 +124,7 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
     const Spacing<Real> spacing = grid.axis[c].spacing(cell[c]);
     push += equation.cfl_coefficients.advective_rate(static_cast<Real>(acceleration), spacing);
     const double row_sum = std::fabs(row[0]) + std::fabs(row[1]) + std::fabs(row[2]);
-    if (!std::isfinite(row_sum)) continue;  // the nudge has left the formula's domain
+    if (!std::isfinite(row_sum)) continue;  // the secant has left the formula's domain
     if (equation.forcing_reads_velocity || equation.has_linear_forcing) {
       advection += equation.cfl_coefficients.advective_rate(u(c, here()), spacing);
     }
@@ -176,12 +177,12 @@ struct PredictForcingRates {
   }
 };
 
-// A source S(u) of a scalar with the buoyancy b makes waves, or growth, at rates up to
-// sqrt(|b| |dS/du|).
+// A source S(u) of a scalar with buoyancy b causes waves, or growth, at rates up to
+// sqrt(|b| |dS/du|). This kernel finds the largest square of that rate.
 template <class Real>
 struct PredictSourceRate {
   ScalarStage<Real> stage;
-  bool is_linear;  // in the velocity, with factors that stay as they are
+  bool is_linear;  // in the velocity, with factors that are constant in time
   ArgMax* highest;
 
   SQUALL_INLINE void operator()(const Index& cell) const {

@@ -1,4 +1,5 @@
-// Eddy viscosities, as functions of the velocity's gradient.
+// Subgrid models: the eddy viscosity nu_t as a function of the velocity gradient g. C is the
+// model's constant, `width` the filter width and S = (g + g^T) / 2 the strain rate.
 #pragma once
 
 #include <array>
@@ -16,7 +17,7 @@ SQUALL_INLINE Real squared_norm(const Tensor<Real>& t) {
   return sum;
 }
 
-// The square of the symmetric part, less `isotropic` on its diagonal.
+// A:A, for A = (t + t^T) / 2 - isotropic I.
 template <class Real>
 SQUALL_INLINE Real squared_symmetric_part(const Tensor<Real>& t, Real isotropic = 0) {
   Real sum = 0;
@@ -29,15 +30,15 @@ SQUALL_INLINE Real squared_symmetric_part(const Tensor<Real>& t, Real isotropic 
   return sum;
 }
 
-// Times (C width)^2. Smagorinsky, Mon. Weather Rev. 91 (1963).
+// nu_t / (C width)^2 = sqrt(2 S:S). Smagorinsky, Mon. Weather Rev. 91 (1963).
 template <class Real>
 SQUALL_INLINE Real smagorinsky_rate(const Tensor<Real>& gradient) {
   return std::sqrt(2 * squared_symmetric_part(gradient));
 }
 
-// Times (C width)^2: D^(3/2) / (S^(5/2) + D^(5/4)), where S is the square of the strain and D that
-// of the traceless symmetric part of the squared gradient. Nicoud & Ducros, Flow Turbul. Combust.
-// 62 (1999). It is written so that no power overflows in single precision.
+// nu_t / (C width)^2 = (D:D)^(3/2) / ((S:S)^(5/2) + (D:D)^(5/4)), with D the traceless symmetric
+// part of g^2. Nicoud & Ducros, Flow Turbul. Combust. 62 (1999). The formula is rearranged so that
+// no power overflows in single precision.
 template <class Real>
 SQUALL_INLINE Real wale_rate(const Tensor<Real>& gradient) {
   Tensor<Real> square{};
@@ -52,8 +53,8 @@ SQUALL_INLINE Real wale_rate(const Tensor<Real>& gradient) {
   return root == 0 ? 0 : rate;
 }
 
-// Times C. Vreman, Phys. Fluids 16 (2004). His invariant is summed as the squares of all 2 by 2
-// minors of the scaled gradient (Cauchy-Binet), which does not cancel in nearly pure shear.
+// nu_t / C = sqrt(B / g:g). Vreman, Phys. Fluids 16 (2004). By Cauchy-Binet, his invariant B is the
+// sum of the squared 2 by 2 minors of g_cd h_d, which does not cancel in nearly pure shear.
 template <class Real>
 SQUALL_INLINE Real vreman_viscosity(const Tensor<Real>& gradient, const Spacings<Real>& spacing) {
   Tensor<Real> minors;

@@ -1,4 +1,4 @@
-// The stress of an eddy viscosity, which lives at the cell centres.
+// The subgrid stress tau_cd = nu_t (du_c/dx_d + du_d/dx_c), with nu_t stored at the cell centres.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ template <class Real, class Stencil>
 SQUALL_INLINE Real deformation(const Stencil& u, const Spacings<Real>& spacing, int c, int d,
                                int side) {
   if (c == d) return 2 * derivative(u, spacing, c, d, side);
-  // The same terms in the same order for c, d and for d, c, so that an edge is computed once.
+  // The terms have the same order for (c, d) and (d, c), so the compiler computes an edge once.
   const Index edge = along(d, side);
   const auto across = [&](int a, int b) {
     return (u(a, edge) - u(a, shifted(edge, b, -1))) *
@@ -23,7 +23,7 @@ SQUALL_INLINE Real deformation(const Stencil& u, const Spacings<Real>& spacing, 
   return across(std::min(c, d), std::max(c, d)) + across(std::max(c, d), std::min(c, d));
 }
 
-// The eddy viscosity at the same place. Ghosts make it a wall's own on that wall.
+// nu_t at the same point as deformation(). On a wall, the ghost cells make it the wall's value.
 template <class Real, class Centred>
 SQUALL_INLINE Real eddy_viscosity_at(const Centred& eddy, int c, int d, int side) {
   if (c == d) return eddy(along(c, side - 1));
@@ -34,7 +34,7 @@ SQUALL_INLINE Real eddy_viscosity_at(const Centred& eddy, int c, int d, int side
                        (eddy(below) + eddy(shifted(below, a, -1))));
 }
 
-// Its divergence accelerates the fluid, so it stands for minus the subgrid u_c u_d.
+// tau_cd, which models minus the subgrid u_c u_d: its divergence is added to du_c/dt.
 template <class Real, class Stencil, class Centred>
 SQUALL_INLINE Real eddy_stress(const Stencil& u, const Centred& eddy, const Spacings<Real>& spacing,
                                int c, int d, int side) {
@@ -52,8 +52,8 @@ SQUALL_INLINE Real add_eddy_transport(Real rate, const Stencil& u, const Centred
   return rate;
 }
 
-// The energy that the stress takes in unit time from a cell and its three lower edges. Edges on the
-// domain's ends are left out.
+// The subgrid dissipation tau_cd du_c/dx_d, integrated over a cell and its three lower edges. Edges
+// on a physical boundary are left out.
 template <class Real, class Stencil, class Centred>
 SQUALL_INLINE Real eddy_dissipation(const Grid<Real>& grid, const Stencil& u, const Centred& eddy,
                                     const Spacings<Real>& spacing, const Index& cell) {
@@ -70,7 +70,7 @@ SQUALL_INLINE Real eddy_dissipation(const Grid<Real>& grid, const Stencil& u, co
   return sum;
 }
 
-// What an eddy viscosity adds to the stability rate.
+// The eddy viscosity's contribution to the CFL rate.
 template <class Real>
 SQUALL_INLINE Real eddy_rate(Real eddy_viscosity, const Spacings<Real>& spacing,
                              const CflCoefficients<Real>& cfl_coefficients) {

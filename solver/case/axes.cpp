@@ -10,8 +10,8 @@
 namespace squall {
 namespace {
 
-// A length with a large prime factor makes an FFT several times slower than usual, and a matrix
-// product is then the faster until its own cost, which grows with the length, catches up.
+// A large prime factor in the length makes an FFT several times slower. A matrix product is then
+// faster, up to the length at which its O(n^2) cost catches up.
 bool suits_fft(int length) {
   constexpr int longest_product = 1024;
   int rest = length;
@@ -38,7 +38,7 @@ Axes::Axes(const Case& setup) : user{0, 1, 2}, is_2d(setup.mesh.dimensions == 2)
                            static_cast<int>(basis_of(setup, 1)),
                            static_cast<int>(basis_of(setup, 2))};
 
-  // An axis of a few cells is cheap in any basis, and would leave nothing to split.
+  // An axis of a few cells is cheap in any basis, and as slab axis could not be split among ranks.
   constexpr int few = 4;
   const auto slab_merit = [&](int axis) {
     return std::tuple(mesh.cells(axis) > few, mesh.cells(axis) > few ? by_user_axis[axis] : 0,

@@ -1,4 +1,4 @@
-// Which of the user's axes plays which part inside, and how the mesh is split among ranks.
+// The map between the user's axes and the internal ones, and the split of the mesh among ranks.
 #pragma once
 
 #include <array>
@@ -9,10 +9,10 @@
 
 namespace squall {
 
-// What diagonalises the second derivative along an axis, from the cheapest on.
+// The basis that diagonalises the second derivative along an axis, cheapest first.
 enum class Basis : std::uint8_t { fourier, cosine, eigenvectors };
 
-// Of one of the user's axes, whatever its length; eigenvectors if it is stretched or one cell.
+// The basis of a user's axis, ignoring its length: eigenvectors only if stretched or of one cell.
 Basis trigonometric_basis(const Case& setup, int axis);
 
 // Dense eigenvectors take cubic time to find.
@@ -20,13 +20,13 @@ inline constexpr int max_cells_with_eigenvectors = 16384;
 
 // The order depends on the case alone, never on the device or the number of ranks.
 struct Axes {
-  Index user;        // by internal axis
-  Index internal{};  // by the user's axis
+  Index user;        // the user's axis of each internal axis
+  Index internal{};  // the internal axis of each of the user's
   Index cells{};     // of the whole mesh, by internal axis
   std::array<Basis, 2> basis{};
   bool is_2d;
 
-  // The axis that is dearest to transform becomes the slab axis, which needs no transform.
+  // The axis that costs most to transform becomes the slab axis, which needs no transform.
   explicit Axes(const Case& setup);
 
   [[nodiscard]] Index to_user(const Index& by_internal_axis) const;

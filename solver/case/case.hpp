@@ -30,10 +30,10 @@ struct Mesh {
   [[nodiscard]] double length(int axis) const { return faces[axis].back() - faces[axis].front(); }
   [[nodiscard]] double volume() const { return length(0) * length(1) * length(2); }
   [[nodiscard]] std::vector<double> centres(int axis) const;
-  // Its width along one axis, or along any.
+  // The least cell width along one axis, or along any.
   [[nodiscard]] double narrowest_cell(int axis) const;
   [[nodiscard]] double narrowest_cell() const;
-  // Whether the faces are evenly spaced to round-off.
+  // Whether the faces are equally spaced, to round-off.
   [[nodiscard]] bool is_uniform(int axis) const;
 };
 
@@ -45,7 +45,7 @@ constexpr bool is_open(BoundaryKind kind) {
 
 struct Boundary {
   BoundaryKind kind = BoundaryKind::periodic;
-  std::array<Expression, 3> velocity;  // of a wall or inflow, in x y z t; none through a wall
+  std::array<Expression, 3> velocity;  // of a wall or inflow, in x y z t; tangential on a wall
   bool log_law = false;                // whether a wall's stress is modelled
 };
 
@@ -79,7 +79,7 @@ struct Scalar {
   std::array<double, 3> buoyancy{};                        // acceleration per unit of the scalar
   std::optional<Expression> reference;                     // in x y z
 
-  // Its value in the fluid at rest beyond the open faces.
+  // The scalar's value in the fluid at rest beyond the open faces.
   [[nodiscard]] const Expression& ambient() const { return reference ? *reference : initial; }
   [[nodiscard]] double buoyancy_size() const {
     return std::hypot(buoyancy[0], buoyancy[1], buoyancy[2]);
@@ -91,7 +91,7 @@ using Point = std::array<double, 3>;
 class Shape;
 
 struct Body {
-  // What makes a force a coefficient.
+  // The scales that turn forces and moments into coefficients.
   struct Reference {
     double velocity = 1;
     double area = 1;
@@ -100,16 +100,16 @@ struct Body {
 
   std::string name;
   std::shared_ptr<const Shape> shape;
-  Point center{};  // of moments
+  Point center{};  // the point about which moments are taken
   std::optional<Reference> reference;
   std::vector<ScalarCondition> scalars;  // one for each of Case::scalars
 };
 
-// In 3D only.
+// The subgrid model, in 3D only.
 struct Turbulence {
   SubgridModel model = SubgridModel::none;
   double constant = 0;
-  double prandtl = 0.85;  // of the eddies, for all scalars
+  double prandtl = 0.85;  // the turbulent Prandtl number, for all scalars
 };
 
 struct Probe {
@@ -161,18 +161,18 @@ struct Output {
   std::int64_t monitor_every = 10;
 };
 
-// The cells that hold the given coordinates, as a series of its own.
+// A plane or line of cells that is written as a series of its own.
 struct Slice {
   std::string name;
-  std::array<std::optional<int>, 3> cell;  // along the axes that it cuts
+  std::array<std::optional<int>, 3> cell;  // the cell's index along each axis that is cut
   Output output;
 };
 
 struct Averaging {
   double start = 0;
-  std::array<bool, 3> axes{};      // that are averaged, besides time
+  std::array<bool, 3> axes{};      // those averaged over, besides time
   std::int64_t every = 10;         // the most steps between samples
-  std::optional<double> interval;  // of the blocks
+  std::optional<double> interval;  // the duration of each block average
   bool spectra = false;
 };
 
@@ -192,7 +192,7 @@ struct Case {
   Forcing forcing;
   TimeControl time;
   Precision precision = Precision::float64;
-  Scheme scheme = Scheme::shu_osher;  // bodies and implicit diffusion always take Wray's
+  Scheme scheme = Scheme::shu_osher;  // Wray's is forced by bodies or implicit diffusion
   Diffusion diffusion = Diffusion::explicit_steps;
   Turbulence turbulence;
   std::vector<Scalar> scalars;
@@ -207,7 +207,7 @@ struct Case {
   [[nodiscard]] bool is_periodic(int axis) const {
     return boundary[axis][0].kind == BoundaryKind::periodic;
   }
-  // From a subgrid model, or on a modelled wall.
+  // Whether there is a subgrid model or a wall model.
   [[nodiscard]] bool has_eddy_viscosity() const;
   // Whether any boundary value, forcing or source depends on time.
   [[nodiscard]] bool is_unsteady() const;

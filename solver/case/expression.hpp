@@ -17,11 +17,11 @@ class Expression {
   explicit Expression(std::vector<Instruction> code) : code_(std::move(code)) {}
 
   [[nodiscard]] const std::vector<Instruction>& code() const { return code_; }
-  // Whether it reads any of `count` variables from `first` on.
+  // Whether the expression reads any of `count` variables from `first` on.
   [[nodiscard]] bool uses(int first, int count = 1) const;
   [[nodiscard]] bool is_constant() const;
 
-  // This less a constant.
+  // This expression minus a constant.
   [[nodiscard]] Expression less(double constant) const;
 
   double operator()(std::span<const double> variables = {}) const;
@@ -31,7 +31,7 @@ class Expression {
   std::vector<Instruction> code_;
 };
 
-// Whether any component does.
+// Whether any component of the vector reads those variables.
 bool uses(const std::array<Expression, 3>& vector, int first, int count = 1);
 
 }  // namespace squall

@@ -11,7 +11,7 @@ namespace {
 
 bool is_constant(const LinearForm& form) { return form.per_velocity == std::array<double, 3>{}; }
 
-// Applies op to each number of `a`, and that of `b` which goes with it.
+// Applies op to each coefficient of `a` and the matching one of `b`.
 LinearForm each_number(Op op, LinearForm a, const LinearForm& b) {
   a.constant = apply(op, a.constant, b.constant);
   for (int d = 0; d < 3; ++d) a.per_velocity[d] = apply(op, a.per_velocity[d], b.per_velocity[d]);
@@ -58,7 +58,7 @@ std::optional<LinearForm> linear_form(const Expression& expression) {
 }
 
 bool has_steady_velocity_slopes(const Expression& expression) {
-  // Each kind of part includes those before it.
+  // How a subexpression depends on t and on the velocity. Each kind includes those before it.
   enum class Part : std::uint8_t { steady, unsteady, linear, other };
   std::vector<Part> stack;
   for (const Instruction& next : expression.code()) {

@@ -14,10 +14,10 @@ struct LinearForm {
   std::array<double, 3> per_velocity{};
 };
 
-// Empty unless sums and constant factors alone make it one, with finite numbers.
+// Empty unless the expression is built from u, v and w by sums and finite constant factors alone.
 std::optional<LinearForm> linear_form(const Expression& expression);
 
-// Whether its derivatives by u, v and w depend on the place alone.
+// Whether the expression's derivatives by u, v and w depend on the position alone.
 bool has_steady_velocity_slopes(const Expression& expression);
 
 }  // namespace squall

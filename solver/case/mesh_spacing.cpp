@@ -10,7 +10,8 @@ namespace {
 // A count that is whole but for round-off must not be rounded up to the next.
 constexpr double count_tolerance = 1e-9;
 
-// Where an increasing function reaches `target`. It is never called at the ends of the bracket.
+// Solves function(x) = target by bisection. The function must be increasing, and is never called at
+// the ends of the bracket.
 double solve(const std::function<double(double)>& function, double target, Interval bracket) {
   for (int n = 0; n < 100; ++n) {
     const double middle = std::midpoint(bracket.min, bracket.max);
@@ -25,12 +26,12 @@ double tanh_law(double s, double b) {
   return std::sinh(b * s) / (std::sinh(b) * std::cosh(b * (1 - s)));
 }
 
-// The width of a margin of `cells` cells, each exp(rate) times the last, in cells of the core.
+// The width of a margin of `cells` cells, each exp(rate) times the last, in units of a core cell.
 double margin_width(double cells, double rate) {
   return std::expm1(cells * rate) / -std::expm1(-rate);
 }
 
-// The fewest cells that fill a margin `width` cells of the core wide.
+// The fewest growing cells that fill a margin whose `width` is in units of a core cell.
 double margin_cells(double width, double growth) {
   return std::ceil(std::log1p(width * (1 - 1 / growth)) / std::log(growth) - count_tolerance);
 }
@@ -87,7 +88,7 @@ std::vector<double> mapped_faces(Interval range, int cells,
 }
 
 std::vector<double> clustered_faces(Interval range, int cells, Cluster cluster, double ratio) {
-  // The law runs from a clustered end over `span` cells; an odd count leaves it half a cell.
+  // The law runs from a clustered end over `span` cells, a half-integer if an odd count is halved.
   const double span = cluster == Cluster::both ? cells / 2.0 : cells;
   if (ratio == 1 || span <= 1) return uniform_faces(range, cells);
 

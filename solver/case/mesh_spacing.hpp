@@ -37,7 +37,7 @@ struct Grading {
   double growth = 1.05;  // above 1; no cell is more than this times its neighbour
 };
 
-// Found without placing them, so it may be any size.
+// The number of cells, found without placing them, so that a count too large can be refused.
 double graded_cell_count(const Grading& grading);
 std::vector<double> graded_faces(const Grading& grading);
 

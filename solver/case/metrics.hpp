@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// One whole axis. Past its ends, cells repeat or mirror those inside.
+// The spacings of one whole axis. Ghost cells wrap around if it is periodic, and else are mirrored.
 class AxisMetrics {
  public:
   AxisMetrics(const Case& setup, int user_axis);
@@ -20,7 +20,7 @@ class AxisMetrics {
   [[nodiscard]] double end(int side) const { return side == 0 ? faces_.front() : faces_.back(); }
   [[nodiscard]] double width(int i) const { return widths_[image(i)]; }
   [[nodiscard]] double gap(int i) const { return (width(i - 1) + width(i)) / 2; }
-  // How strongly the pressure couples across face i, for i from 0 to cells().
+  // The pressure's coupling across face i, from 0 to cells(): 1 / gap, or 0 on a physical boundary.
   [[nodiscard]] double conductance(int i) const {
     return periodic_ || (i > 0 && i < cells()) ? 1 / gap(i) : 0;
   }

@@ -15,9 +15,9 @@
 namespace squall {
 namespace {
 
-constexpr int spread = 24;  // places along an axis
+constexpr int spread = 24;  // sample points along an axis
 
-// In the domain, or on one of its faces 2 * axis + side.
+// The values of `field` at sample points in the domain, or on its boundary face 2 * axis + side.
 std::vector<double> values_on(const Case& setup, const Expression& field, std::optional<int> face,
                               const Point& velocity = {}) {
   Index places{1, 1, 1};
@@ -57,7 +57,7 @@ double driven_speed(const Case& setup, int axis) {
   return range.magnitude();
 }
 
-// Evenly spread cells, with both ends and the narrowest among them.
+// Evenly spread cells along an axis, including the first, the last and the narrowest.
 std::vector<int> sample_cells(const GridAxis<double>& axis, int cells) {
   std::vector<int> chosen{
       cells - 1, static_cast<int>(std::min_element(axis.width, axis.width + cells) - axis.width)};
@@ -65,7 +65,7 @@ std::vector<int> sample_cells(const GridAxis<double>& axis, int cells) {
   return chosen;
 }
 
-// The whole mesh and its drives, on the host.
+// Evaluates the step rule's rates on the host, at a sample of the whole mesh's cells.
 struct Sampler {
   std::unique_ptr<Device> host = open_cpu();
   Storage storage{*host};

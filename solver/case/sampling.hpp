@@ -1,4 +1,4 @@
-// What a case's expressions give at a few thousand places, found quickly at any size.
+// Estimates from a case's expressions at a few thousand sample points, quick on a mesh of any size.
 #pragma once
 
 #include <algorithm>
@@ -17,15 +17,15 @@ struct SampledRange {
   [[nodiscard]] double magnitude() const { return std::max({high, -low, 0.0}); }
 };
 
-// At evenly spread places in the domain, at the start, with the fluid moving as given.
+// The values of `field` at evenly spread points in the domain, at the start, with this velocity.
 std::vector<double> sampled_values(const Case& setup, const Expression& field,
                                    const Point& velocity = {});
-// Of a scalar's initial, reference, boundary and body values.
+// The range of a scalar's initial, reference, boundary and body values.
 SampledRange sampled_range(const Case& setup, const Scalar& scalar);
 
 struct SampledLimits {
   double advective_rate;  // the CFL rate of the initial, wall, inflow and bulk velocities
-  double inviscid_dt;     // that those and the forcing allow
+  double inviscid_dt;     // the step that those velocities and the forcing allow
 };
 SampledLimits sampled_limits(const Case& setup);
 

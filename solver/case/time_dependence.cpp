@@ -21,20 +21,20 @@ ValueRange operator*(ValueRange a, ValueRange b) { return range_of(Op::multiply,
 ValueRange either_sign(double size) { return {-size, size}; }
 double product(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
 
-// What is known of a part of an expression, over a box of places and a span of time.
+// Bounds on a subexpression, over a box in space and an interval of time.
 struct Term {
   ValueRange value;
-  ValueRange rate{};  // d/dt at a fixed place
-  // Of a term in t alone: its value amid the span of time, and half of that span.
+  ValueRange rate{};  // d/dt at a fixed position
+  // For a term in t alone: its value at the middle of the time interval, and half that interval.
   double middle = std::numeric_limits<double>::quiet_NaN();
   double half_span = 0;
-  double uniform_rate = 0;  // the size of the part of that which is the same in all places
-  double per_cell = 0;      // the most that it changes from one cell to the next
+  double uniform_rate = 0;  // the magnitude of the spatially uniform part of `rate`
+  double per_cell = 0;      // the largest change from one cell to the next
   std::size_t text = 0;     // a hash of its code
   bool reads_velocity = false;
-  bool is_separable = true;  // a function of time, times one of place
+  bool is_separable = true;  // a function of time, times one of position
   bool is_distance = false;  // abs() of something
-  // Of its oscillating terms: their mean, weighted by their ranges, and the highest.
+  // The angular frequencies of its oscillating terms: the mean, weighted by range, and the highest.
   double frequency = 0;
   double highest_frequency = 0;
   Switch switches = Switch::none;
@@ -43,7 +43,7 @@ struct Term {
   [[nodiscard]] bool is_uniform() const { return per_cell == 0 && !reads_velocity; }
   [[nodiscard]] bool is_zero() const { return value.largest() == 0; }
 
-  // A bound that is infinite in some place, or for some velocity, says nothing of the step.
+  // Raises the frequencies to `needed`, unless that is infinite only at some position or velocity.
   void resolve(double needed) {
     if (std::isnan(needed) || (std::isinf(needed) && !is_uniform())) return;
     frequency = std::max(frequency, needed);
@@ -72,12 +72,12 @@ Term chain(ValueRange value, ValueRange by_a, const Term& a, ValueRange by_b = {
 }
 
 Term sum(const Term& a, const Term& b, double sign) {
-  // Two terms may be the same, as when a sweep makes two amplitudes equal. No span, however short,
-  // would show by their ranges that neither is the larger.
+  // Two terms may be identical, as when a sweep makes two amplitudes equal. Interval arithmetic
+  // could never show that their difference is zero, however short the time interval.
   if (sign < 0 && a.text != 0 && a.text == b.text) return {};
   const ValueRange by_b{sign, sign};
   Term result = chain(a.value + by_b * b.value, one, a, by_b, b);
-  // Terms that nearly cancel move by no more than the rate of their sum allows.
+  // For terms that nearly cancel, middle +- rate * half_span is a tighter bound on the sum.
   if (const double reach = result.rate.largest() * std::max(a.half_span, b.half_span);
       result.is_uniform() && 2 * reach < result.value.width() / 2) {
     const double middle = a.middle + sign * b.middle;
@@ -100,16 +100,16 @@ Term times(const Term& a, const Term& b) {
   return result;
 }
 
-// The frequency of a function that changes over a `scale` of its argument and levels off beyond.
-// Intervals overrate the tails of a pattern that travels, so that counts with a cell to a step.
+// The frequency of a function that varies over a `scale` of its argument and levels off beyond.
+// Intervals overrate the tails of a travelling pattern, so such a pattern may move a cell per step.
 double passing_frequency(const Term& argument, double scale) {
   const double travelling = std::max(argument.rate.largest() - argument.uniform_rate, 0.0);
   return product(argument.uniform_rate, 1 / scale) +
          product(travelling, 1 / std::max(scale, argument.per_cell / radians_per_step));
 }
 
-// Marks a result that changes its formula where `decider` passes some value. If that depends on the
-// place, it is a front that moves through the cells.
+// Marks a result that changes its formula where `decider` passes some value. A decider that is
+// uniform in space makes a switch; any other makes a front that moves through the cells.
 Term switched(Term result, const Term& decider, Switch kind) {
   if (kind == Switch::jump && decider.per_cell > 0) result.per_cell += result.value.width();
   if (!decider.changes()) return result;
@@ -117,20 +117,20 @@ Term switched(Term result, const Term& decider, Switch kind) {
   if (decider.is_uniform()) {
     result.switches = std::max(result.switches, kind);
   } else if (!decider.reads_velocity && (kind == Switch::jump || !decider.is_separable)) {
-    constexpr double least_steps = 64;  // across the whole of its range
+    constexpr double least_steps = 64;  // for the front to cross the decider's whole range
     const double per_step = std::min(decider.per_cell, decider.value.width() / least_steps);
     result.resolve(radians_per_step * decider.rate.largest() / per_step);
   }
   return result;
 }
 
-// Of a function that is constant between its jumps.
+// The Term of a piecewise constant function of `decider`.
 Term stepped(ValueRange value, const Term& decider) {
   if (value.width() == 0) return {value};
   return switched(chain(value, {}, decider), decider, Switch::jump);
 }
 
-// The most that a smooth function can rise or fall by, per unit of its argument.
+// An upper bound on |f'| of a smooth function f, given the ranges of its argument and value.
 double steepest(Op op, ValueRange argument, ValueRange value) {
   const double least = argument.least();
   const double most = argument.largest();
@@ -209,8 +209,8 @@ Term function_of(Op op, const Term& a) {
   return result;
 }
 
-// Steps of third order integrate a square exactly. A higher power makes a sharp peak, and a
-// negative one a pole.
+// base^exponent. Third-order steps integrate a square exactly, but a higher power makes a sharp
+// peak and a negative one a pole, which the step must resolve.
 Term power(const Term& base, double exponent) {
   const ValueRange n{exponent, exponent};
   const ValueRange slope = n * range_of(Op::power, base.value, {exponent - 1, exponent - 1});
@@ -220,7 +220,7 @@ Term power(const Term& base, double exponent) {
   return result;
 }
 
-// Of max(a, b) with a `sign` of 1, and of min(a, b) with -1.
+// max(a, b) with a `sign` of 1, and min(a, b) with -1.
 Term extreme(ValueRange value, const Term& a, const Term& b, double sign) {
   const Term lead = sum(a, b, -1);
   const ValueRange ahead = lead.value * ValueRange{sign, sign};
@@ -268,7 +268,7 @@ Term function_of(Op op, const Term& a, const Term& b) {
     case Op::copysign:
       return with_value(times(function_of(Op::abs, a), function_of(Op::sign, b)));
     default: {
-      // Where abs(...) is compared with a number, that is half the width of a pulse.
+      // A comparison such as abs(x - t) < w is a pulse of half-width w.
       Term difference = sum(a, b, -1);
       const double half_width = (a.is_distance ? b : a).value.least();
       if ((a.is_distance || b.is_distance) && half_width > 0) {
@@ -335,8 +335,8 @@ auto TimeDependence::evaluate(const Extent& box, ValueRange times, ValueRange ve
 TimeDependence::TimeDependence(const Expression& expression, const Extent& place, const Point& cell,
                                ValueRange life, double negligible)
     : expression_(&expression), place_(place), boxes_{place}, cell_(cell) {
-  // A range that is too small only costs steps. That of an exponential or a power may be vast where
-  // a switch has turned it off, so no more than 1 of it counts.
+  // Finds each term's range over the run; underrating one only costs steps. An exponential or a
+  // power may be vast while a switch has turned it off, so its range is cut to 1 on either side.
   evaluate(place, life, any_value, [&](std::size_t n, Term& term) {
     constexpr std::array growing{Op::exp, Op::exp2, Op::expm1, Op::sinh, Op::cosh, Op::power};
     if (std::ranges::count(growing, expression.code()[n].op) > 0) {
@@ -357,8 +357,8 @@ auto TimeDependence::without_negligible_terms(const Extent& box, ValueRange time
   });
 }
 
-// Intervals overrate a term that names the place twice, such as y/(y + 0.01), but less so in a
-// smaller box. The box with the highest frequency is halved for as long as that lowers it.
+// Interval arithmetic overrates a term that uses a coordinate twice, such as y/(y + 0.01), but less
+// so in a smaller box. The box with the highest frequency is halved for as long as that lowers it.
 void TimeDependence::divide_place(ValueRange life) {
   constexpr std::size_t most_boxes = 24;
   const auto frequency_of = [&](const Extent& box) { return frequency_in(box, life); };
@@ -383,7 +383,7 @@ bool TimeDependence::changes(ValueRange times) const {
   return without_negligible_terms(place_, times).changes();
 }
 
-// A weak overtone need not be followed as closely as the main wave, but still with four steps.
+// A weak overtone is resolved less closely than the main wave, but by at least four steps a period.
 double TimeDependence::frequency_in(const Extent& box, ValueRange times) const {
   const Term whole = without_negligible_terms(box, times);
   return std::max(whole.frequency, whole.highest_frequency / 4);

@@ -16,7 +16,7 @@ bool holds_zero(ValueRange a) { return a.min <= 0 && a.max >= 0; }
 
 ValueRange magnitude(ValueRange a) { return {a.least(), a.largest()}; }
 
-// Of a sine or cosine that has a crest at `crest`.
+// The range of a sine or cosine that has a maximum at the phase `crest`.
 ValueRange wave(Op op, ValueRange a, double crest) {
   const auto passes = [&](double phase) {
     constexpr double turn = 2 * std::numbers::pi;
@@ -41,7 +41,7 @@ ValueRange power(ValueRange a, ValueRange b) {
   return b.min < 0 && holds_zero(a) ? any_value : corners(Op::power, a, b);
 }
 
-// A remainder rises with its first operand, but for a jump in each period.
+// The range of fmod or remainder, which rises with its first operand but jumps once in each period.
 ValueRange sawtooth(Op op, ValueRange a, ValueRange b) {
   const double period = magnitude(b).max;
   const ValueRange ends{apply(op, a.min, b.min), apply(op, a.max, b.min)};
@@ -49,7 +49,7 @@ ValueRange sawtooth(Op op, ValueRange a, ValueRange b) {
   return is_smooth ? ends : ValueRange{-period, period};
 }
 
-// Zero times anything is zero, even if that has no bound.
+// Zero times anything is zero here, even times infinity.
 ValueRange product(ValueRange a, ValueRange b) {
   const auto times = [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; };
   const auto [lowest, highest] = std::minmax(

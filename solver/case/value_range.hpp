@@ -13,19 +13,19 @@ struct ValueRange {
   double max = 0;
 
   [[nodiscard]] double width() const { return min == max ? 0 : max - min; }
-  // Of the sizes of its values.
+  // The least and the largest magnitude in the range.
   [[nodiscard]] double least() const { return std::max({min, -max, 0.0}); }
   [[nodiscard]] double largest() const { return std::max(-min, max); }
 };
 
 inline constexpr ValueRange any_value{-never, never};
 
-// Each holds, to round-off, every result that its operands can give. It may be wider.
+// Each range contains, to round-off, every result that the operands can give. It may be wider.
 ValueRange range_of(Op op, ValueRange a);
 ValueRange range_of(Op op, ValueRange a, ValueRange b);
 ValueRange range_of_choice(ValueRange condition, ValueRange if_true, ValueRange if_false);
 
-// The same for an expression in x y z, over a box.
+// Such a range for an expression in x y z, over a box.
 ValueRange value_range(const Expression& expression, const Extent& box);
 
 }  // namespace squall

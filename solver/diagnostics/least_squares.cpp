@@ -29,7 +29,7 @@ std::vector<Values> monomials(std::span<const FitPoint> points, int dimensions) 
 
 }  // namespace
 
-// With polynomials q that Gram and Schmidt make orthonormal, the fit of f is the sum of (f, q) q.
+// Gram-Schmidt makes the monomials into orthonormal polynomials q. The fit of f is sum (f, q) q.
 std::vector<double> fit_weights(std::span<const FitPoint> points, int dimensions) {
   const auto dot = [&](const Values& a, const Values& b) {
     double sum = 0;

@@ -1,4 +1,4 @@
-// The value of a fitted polynomial, as a weighted sum of the data.
+// The value of a least-squares polynomial at a point, as a weighted sum of the data.
 #pragma once
 
 #include <span>

@@ -19,12 +19,12 @@ namespace squall {
 namespace {
 
 constexpr int fit_radius = 4;  // in cells
-// The pressure of a cell with a solid face answers to a staircase, and is only of first order.
+// A cell with a solid face sees the body as a staircase, so its pressure is only of first order.
 constexpr double trust_in_cut_cell = 1e-3;
 
 using Interval = std::array<double, 2>;
 
-// The cells around a probe. Their indices run on past a periodic end.
+// The cells around a probe. Their indices are not wrapped at a periodic boundary.
 class Surroundings {
  public:
   Surroundings(const Case& setup, const Point& at)
@@ -39,7 +39,8 @@ class Surroundings {
     if (dimensions_ == 2) at_[2] = 0;
   }
 
-  // Along one axis after the other. A velocity falls to 0 at any surface on the way to a point.
+  // Linear interpolation along each axis in turn. A velocity falls to 0 at any surface that lies
+  // between the probe and a grid point.
   [[nodiscard]] std::vector<ProbeWeight> multilinear(int component) const {
     std::vector<ProbeWeight> weights{{home_, 1}};
     for (int axis = 0; axis < dimensions_; ++axis) {
@@ -76,7 +77,7 @@ class Surroundings {
     return lines_.blocked_faces(cell) != 0 || lines_.state(centre_point, cell).is_solid();
   }
 
-  // The fluid cell that is reached through the least solid, and so lies on the probe's side.
+  // The fluid cell reached through the least solid, which thus lies on the probe's side of a body.
   [[nodiscard]] Index nearest_fluid_cell() const {
     Index best{};
     std::pair least{std::numeric_limits<double>::infinity(), 0.0};
@@ -151,8 +152,8 @@ class Surroundings {
     return axis == component ? setup_.mesh.faces[axis][i] : centre(axis, i);
   }
 
-  // What lies between the surfaces on either side of the probe; nothing if the probe is in a body.
-  // The line passes through the cell's point along the earlier axes, and the probe along the later.
+  // Clips `part` to the fluid around the probe; empty if the probe is in a body. The line along
+  // `axis` passes through the cell's point in the earlier axes, and through the probe in the later.
   [[nodiscard]] Interval fluid_part(Interval part, int component, int axis,
                                     const Index& cell) const {
     Point through = at_;
@@ -175,7 +176,7 @@ class Surroundings {
     return part;
   }
 
-  // In widths of the probe's cell.
+  // From the probe to a cell's centre, in widths of the probe's cell.
   [[nodiscard]] Point offset(const Index& cell) const {
     Point offset{};
     for (int axis = 0; axis < dimensions_; ++axis) {
@@ -194,7 +195,7 @@ class Surroundings {
     return !lines_.state(centre_point, cell).is_solid() && lines_.blocked_faces(cell) != all_faces;
   }
 
-  // In cells, along one axis after the other.
+  // The length of solid, in cell widths, on the way from the probe to `cell`, axis by axis.
   [[nodiscard]] double solid_on_way_to(const Index& cell) const {
     double total = 0;
     Point place = at_;
@@ -210,7 +211,7 @@ class Surroundings {
     return total;
   }
 
-  // Those within reach that open faces join to `start`.
+  // The fluid cells within the fit's radius that are connected to `start` through unblocked faces.
   [[nodiscard]] std::vector<Index> fluid_cells_around(const Index& start) const {
     const double reach = std::max<double>(fit_radius, distance(start) + 1) + 1e-6;
     std::vector<Index> cells{start};
@@ -234,7 +235,7 @@ class Surroundings {
   int dimensions_;
   Scene scene_;
   std::array<AxisMetrics, 3> metrics_;
-  Index home_;  // holds the probe
+  Index home_;  // the cell that contains the probe
   Box window_;
   BodyLines lines_;
 };

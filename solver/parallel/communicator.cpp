@@ -11,7 +11,7 @@ std::size_t total_bytes(const std::vector<Message>& messages) {
   return bytes;
 }
 
-// The same messages, one after another from `place` on.
+// The messages, with their data laid out one after another from `place` on.
 std::vector<Message> moved_to(std::vector<Message> messages, std::byte* place) {
   for (Message& message : messages) {
     message.data = {place, message.data.size()};

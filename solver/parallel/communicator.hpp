@@ -1,4 +1,4 @@
-// Carries device memory between ranks: directly where MPI can reach it, else through pinned memory.
+// Exchanges device memory among ranks: directly if MPI can reach it, else through pinned memory.
 #pragma once
 
 #include <cstddef>
@@ -32,13 +32,13 @@ class Communicator {
   [[nodiscard]] Ranks& ranks() const { return ranks_; }
   [[nodiscard]] bool is_alone() const { return ranks_.size() == 1; }
 
-  // Starts an exchange of what the work queued so far will have written. An earlier exchange is
-  // collected first, while the device is still busy.
+  // Starts an exchange once the work queued so far has written its data. An earlier exchange is
+  // finished first, while the device is still busy.
   void start_exchange(Exchange exchange);
   // Work queued after this sees what was received.
   void finish_exchange();
 
-  // Replaces a value on the device by the merge of all ranks' values.
+  // Replaces an accumulator on the device by the merge of all ranks' accumulators.
   template <class T>
   void all_reduce(T* value) {
     if (is_alone()) return;

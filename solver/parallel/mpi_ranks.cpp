@@ -50,7 +50,7 @@ bool library_takes_gpu_memory() {
 #endif
 }
 
-// An error as it travels. Its kind is the exit code that it leads to.
+// An error in a form that can be sent to other ranks. Its kind is the exit code that it leads to.
 struct Fault {
   enum class Kind : std::uint8_t { none = 0, machine = 1, input = 2, diverged = 3 };
   Kind kind = Kind::none;
@@ -77,14 +77,14 @@ std::exception_ptr error_of(Fault::Kind kind, const std::string& message) {
   return std::make_exception_ptr(std::runtime_error(message));
 }
 
-// A copy of the world, whose messages meet no others. It lasts until MPI ends.
+// A duplicate of MPI_COMM_WORLD, whose messages match no others. It lasts until MPI_Finalize.
 MPI_Comm copy_of_world() {
   MPI_Comm copy = MPI_COMM_NULL;
   check(MPI_Comm_dup(MPI_COMM_WORLD, &copy));
   return copy;
 }
 
-// MPI's own waits spin. This one soon sleeps, and returns false once `patience` has passed.
+// MPI's own waits spin. This one sleeps between polls, and returns false after `patience`.
 bool doze_until_done(std::span<MPI_Request> requests, Timer::duration patience) {
   const auto began = Timer::now();
   std::vector<MPI_Status> statuses(requests.size());
@@ -97,7 +97,7 @@ bool doze_until_done(std::span<MPI_Request> requests, Timer::duration patience) 
   }
 }
 
-// What one thread uses.
+// The MPI communicators of one thread.
 class Channel : public Ranks {
  public:
   Channel() {
@@ -178,17 +178,17 @@ class Channel : public Ranks {
   int rank_ = 0;
   int size_ = 1;
   std::vector<MPI_Request> requests_;
-  std::vector<std::exception_ptr> agreed_;  // tidying up after one error may meet another
+  std::vector<std::exception_ptr> agreed_;  // all so far, as cleaning up may raise a second
 };
 
-// The solver's channel. It owns MPI itself, and with it the other channel.
+// The solver thread's Channel. It finalises MPI, and owns the background thread's Channel.
 class World final : public Channel {
  public:
   explicit World(bool gpu_direct) : gpu_direct_(gpu_direct) {}
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
-  // A launcher ends all ranks when one fails, so none leaves before the leader has spoken.
+  // A launcher kills all ranks when one fails, so none exits before the leader prints the error.
   ~World() override {
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();

@@ -11,8 +11,8 @@ namespace squall {
 // Such as "Open MPI v4.1.4"; empty in a build without MPI. It does not start MPI.
 std::string mpi_library();
 
-// Starts MPI, which a process can do only once, and ends it with the result. With `gpu_direct`,
-// messages may lie in GPU memory if the library says that it can take them.
+// Initialises MPI, which a process can do only once; destroying the result finalises it. With
+// `gpu_direct`, messages may lie in GPU memory if the library is CUDA-aware.
 std::unique_ptr<Ranks> join_mpi(bool gpu_direct);
 
 }  // namespace squall

@@ -18,7 +18,7 @@ Seat own_seat() {
     throw std::system_error(errno, std::generic_category(), "cannot find the name of this node");
   }
   cpu_set_t allowed;
-  // It fails only on a node of more cores than the set holds.
+  // sched_getaffinity() fails only on a node with more cores than a cpu_set_t holds.
   const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
   for (std::size_t core = 0; core < seat.cores.size(); ++core) {
     seat.cores[core] = !is_known || CPU_ISSET(core, &allowed);

@@ -1,4 +1,4 @@
-// How the ranks of one node share it.
+// How the ranks on one node share its cores and GPUs.
 #pragma once
 
 #include <array>
@@ -20,10 +20,10 @@ struct Placement {
   std::string host;
   int rank_on_node = 0;
   int ranks_on_node = 1;
-  // Its fair share, at least 1: a core that n ranks may use counts as 1/n.
+  // The rank's fair share of cores, at least 1: a core that n ranks may use counts as 1/n.
   int cores = 1;
 
-  // Of the GPUs that it sees. A scheduler may show each rank only its own, or all of the node's.
+  // The rank's GPU among the visible ones. A scheduler may show it only its own, or all the node's.
   [[nodiscard]] int gpu_among(int visible) const { return rank_on_node % visible; }
 };
 

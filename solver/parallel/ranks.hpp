@@ -33,20 +33,20 @@ class Ranks {
 
   // `all` receives each rank's bytes, in the order of the ranks.
   virtual void gather_all(std::span<const std::byte> mine, std::span<std::byte> all) = 0;
-  // The messages travel while the caller goes on. Their memory is busy until finish() returns.
+  // Starts the messages without waiting. Leave their memory alone until finish() returns.
   virtual void start(std::span<const Message> sends, std::span<const Message> receives) = 0;
   virtual void finish() = 0;
 
   // Throws, on every rank, the error of the first rank that has one.
   virtual void agree(const std::exception_ptr& mine) = 0;
-  // For an error that the others may know nothing of, as they wait for this rank elsewhere. It is
-  // thrown again if agree() gave it, or if it is an InputError or Diverged and all ranks come here
-  // within a few seconds. Otherwise it is printed, and the whole job ends with its exit code.
+  // Handles an error of this rank while the others may be waiting for it elsewhere. The error is
+  // rethrown if it came from agree(), or if it is an InputError or Diverged and all ranks call
+  // fail() within a few seconds. Otherwise it is printed, and the job aborts with its exit code.
   [[noreturn]] virtual void fail(const std::exception_ptr& mine) = 0;
-  // The same ranks, for a second thread to use meanwhile. Its waits leave the core to others.
+  // The same ranks, for a second thread to use concurrently. Its waits sleep rather than spin.
   [[nodiscard]] virtual Ranks& background() = 0;
 
-  // The rank that speaks for all, and does what only one may do.
+  // Rank 0 is the leader: it prints for all, and does what only one rank may do.
   [[nodiscard]] bool leads() const { return rank() == 0; }
 
   // Does `action`, which must not wait for other ranks. If it throws on any rank, it throws on all.
@@ -61,7 +61,7 @@ class Ranks {
     agree(error);
   }
 
-  // The same for what the leader alone does.
+  // Like together(), but only the leader does `action`.
   template <class Action>
   void by_leader(const Action& action) {
     together([&] {

@@ -29,13 +29,13 @@ double mean_size(const std::vector<double>& values) {
          static_cast<double>(values.size());
 }
 
-// The speed that the forcing along one axis will bring. Inertia, viscosity, or the forcing's own
-// drag or rotation sets it, whichever gives the lowest.
+// An estimate of the speed that the forcing along one axis will produce: the lowest of those at
+// which inertia, viscosity, or the forcing's own drag or rotation would balance it.
 double forced_speed(const Case& setup, int axis) {
   const Expression& forcing = setup.forcing.acceleration[axis];
   const std::vector<double> at_rest = sampled_values(setup, forcing);
   const auto [lowest, highest] = std::ranges::minmax(at_rest);
-  // Between two ends that set the flow, the pressure balances a uniform force such as gravity.
+  // Between two boundaries that fix the flux, the pressure balances a uniform force like gravity.
   const auto& [lower, upper] = setup.boundary[axis];
   const bool is_free = setup.is_periodic(axis) || lower.kind == BoundaryKind::outflow ||
                        upper.kind == BoundaryKind::outflow;
@@ -51,15 +51,14 @@ double forced_speed(const Case& setup, int axis) {
     velocity[d] = speed;
     std::vector<double> change = sampled_values(setup, forcing, velocity);
     std::ranges::transform(change, at_rest, change.begin(), std::minus{});
-    // The root errs towards the higher speed if the drag is linear, and is right if it is
-    // quadratic.
+    // The square root is exact for a quadratic drag, and overrates the speed for a linear one.
     speed *= std::fmin(1, std::sqrt(mean / mean_size(change)));
   }
   return speed;
 }
 
-// What advection will ask of the step once forcing and buoyancy have set the fluid going. By
-// continuity a flow crosses cells about as fast across a force as along it, however flat they are.
+// The advective CFL rate to expect once forcing and buoyancy have set the fluid going. By
+// continuity, u_d / h_d is about as large across a force as along it, whatever the cells' shape.
 double expected_advective_rate(const Case& setup, double per_crossing) {
   const double length = outer_length(setup);
   double forced = 0;
@@ -78,8 +77,8 @@ double expected_advective_rate(const Case& setup, double per_crossing) {
   return per_crossing * (forced + buoyant_speed * inv_width);
 }
 
-// Crank-Nicolson damps the finest ripples ever more slowly as the step grows. The largest eddies
-// must decay by little in a step, too.
+// Crank-Nicolson damps the shortest waves ever more slowly as the step grows, hence the cap of 64
+// explicit steps. The step must also be short beside the decay time of the largest eddies.
 double longest_accurate_step(const Case& setup, double explicit_dt) {
   const double length = outer_length(setup);
   const double decay_time =
@@ -100,7 +99,7 @@ double outer_length(const Case& setup) {
 
 CflCoefficients<double> explicit_cfl_coefficients(const Case& setup) {
   double per_curvature = setup.viscosity * 2 / real_stability_limit;
-  // The transposed part of the stress, which would vanish were the eddy viscosity even, adds half.
+  // The stress's transposed part, which would vanish for a uniform eddy viscosity, adds half again.
   double per_eddy_curvature = 1.5 * 2 / real_stability_limit;
   for (const Scalar& scalar : setup.scalars) {
     per_eddy_curvature =
@@ -131,13 +130,13 @@ DiffusionPlan plan_diffusion(const Case& setup) {
   const PrescribedValues schedule(setup);
   const double prescribed_dt = schedule.oscillation_dt(start);
   const bool forced = setup.diffusion == Diffusion::implicit_steps;
-  // The speed of an earlier flow is not known here, and is seldom so low that viscosity rules.
+  // The speed of a flow from initial.from is unknown here, and seldom so low that viscosity rules.
   if (!setup.initial.from.empty() && advective == 0 && !forced && !time.dt) return {};
   double left = std::accumulate(rate.begin(), rate.end(), 0.0);
   DiffusionPlan plan{.first_dt = time.cfl / left,
                      .max_dt = longest_accurate_step(setup, time.cfl / left)};
 
-  // Axes turn implicit from the stiffest on. A fixed step needs as many as make it stable.
+  // Axes become implicit from the stiffest on. A fixed step takes as many as make it stable.
   const auto effort = [&](int axes) {
     if (time.dt) return (advective + left) * *time.dt <= 1 ? axes : 10 * (1 + left);
     const double dt =

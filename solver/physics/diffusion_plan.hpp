@@ -11,13 +11,14 @@ namespace squall {
 
 struct DiffusionPlan {
   std::array<bool, 3> is_implicit{};  // by the user's axis
-  double first_dt = 0;                // what explicit diffusion would allow
+  double first_dt = 0;                // the step that explicit diffusion would allow
   double max_dt = 0;
 
   [[nodiscard]] bool any() const { return is_implicit[0] || is_implicit[1] || is_implicit[2]; }
-  // The step with which Crank-Nicolson still damps the ripples that a switch leaves.
+  // The longest step at which Crank-Nicolson still damps the short waves that a switch excites.
   [[nodiscard]] double dt_after_switch() const { return 8 * first_dt; }
-  // It is of second order only, so its longer steps follow a drive more closely than explicit ones.
+  // Tightens the limit that prescribed values set on the step, by up to 8 times, since
+  // Crank-Nicolson is only of second order. Steps below dt_after_switch() are not shortened.
   [[nodiscard]] double follow(double prescribed_dt) const {
     return std::clamp(dt_after_switch(), prescribed_dt / 8, prescribed_dt);
   }
@@ -31,13 +32,13 @@ struct DiffusionPlan {
   }
 };
 
-// It follows from the case alone, by a model of what a step costs: never from a timing.
+// The plan follows from the case alone, by a model of what a step costs, and never from a timing.
 DiffusionPlan plan_diffusion(const Case& setup);
 
-// The smallest extent between closed ends or, with none, of the domain.
+// The least distance between opposite physical boundaries or, with none, the shortest period.
 double outer_length(const Case& setup);
 
-// With all diffusion explicit.
+// The coefficients as they are if all diffusion is explicit.
 CflCoefficients<double> explicit_cfl_coefficients(const Case& setup);
 
 }  // namespace squall

@@ -24,7 +24,7 @@ Modes trigonometric_modes(const AxisMetrics& line, Basis basis, bool halved) {
 }
 
 // The operator is W^-1 K, with W the widths and K symmetric. With Q the eigenvectors of
-// W^-1/2 K W^-1/2, analysis is Q^T W^1/2 and synthesis is W^-1/2 Q.
+// W^-1/2 K W^-1/2, the forward transform (analysis) is Q^T W^1/2 and the backward one W^-1/2 Q.
 Modes computed_modes(const AxisMetrics& line) {
   const int n = line.cells();
   const auto diagonal = [&](int i) {

@@ -1,4 +1,4 @@
-// The eigenmodes of the discrete -d2/dx2 along one axis, with no flux through closed ends.
+// The eigenmodes of the discrete -d2/dx2 along one axis, with no flux through physical boundaries.
 #pragma once
 
 #include <vector>
@@ -8,16 +8,17 @@
 namespace squall {
 
 struct Modes {
-  // By place along the transformed axis. The mean mode's is exactly zero.
+  // In the order in which the transform leaves the modes. That of the mean mode is exactly zero.
   std::vector<double> eigenvalues;
   double round_trip = 1;  // what a forward and a backward transform multiply by
 
-  // For Basis::eigenvectors: [cell][mode], to be summed over cells and over modes in turn.
+  // For Basis::eigenvectors: the forward and the backward transform's matrices, both [cell][mode].
   std::vector<double> analysis;
   std::vector<double> synthesis;
 };
 
-// With `halved`, as along axis 0, an FFT keeps cells / 2 + 1 complex numbers: twice as many places.
+// `halved` is for an FFT along axis 0, which keeps cells / 2 + 1 complex numbers. Their real and
+// imaginary parts then each have an eigenvalue.
 Modes find_modes(const AxisMetrics& line, Basis basis, bool halved);
 
 }  // namespace squall

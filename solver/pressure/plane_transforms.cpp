@@ -7,7 +7,7 @@
 namespace squall {
 namespace {
 
-// A square matrix, or its transpose, with lines that start as the libraries like them.
+// A square matrix, or its transpose, with its rows padded as by dense_rows().
 std::vector<double> laid_out(const std::vector<double>& matrix, int order, bool transposed) {
   const Strides from{order, 0};
   const Strides to = dense_rows(order, order);
@@ -20,7 +20,8 @@ std::vector<double> laid_out(const std::vector<double>& matrix, int order, bool 
   return result;
 }
 
-// Each pass is described by its two sides: `outer` is towards the cells, `inner` towards the modes.
+// Plans the passes of one direction. `outer` is a pass's layout on the side of the cells, and
+// `inner` that on the side of the modes.
 template <class Real>
 struct Planner {
   const Axes& axes;
@@ -39,7 +40,7 @@ struct Planner {
     }};
   }
 
-  // A plane is a column-major matrix with axis 0 down its columns.
+  // The transform along axis d as a product. A plane is a column-major matrix; axis 0 is a column.
   [[nodiscard]] Pass<Real> product(int d, const Strides& outer, const Strides& inner) const {
     const std::vector<double>& by_cell = backward ? modes[d].synthesis : modes[d].analysis;
     const bool as_stored = (d == 0) != backward;
@@ -96,9 +97,9 @@ struct Planner {
         true};
   }
 
-  // Axis 1 is multiplied next to the cells, as only a batch of planes can skip a field's ghost
-  // rows. If the device has offered a transform `to_real_modes`, that stands for the FFT, the
-  // twiddle and the reordering.
+  // A product along axis 1 is the pass nearest the cells, since only its batch of planes can skip a
+  // field's ghost rows. If the device offers a transform `to_real_modes`, that replaces the FFT,
+  // the twiddle and the reordering.
   [[nodiscard]] std::vector<Pass<Real>> passes(
       const Strides& outermost, const PlaneShapes& shapes,
       const RealModesTransform<Real>& to_real_modes) const {
@@ -123,8 +124,8 @@ struct Planner {
   }
 };
 
-// A device may have a fast transform for a uniform axis that the libraries take as a product. This
-// leaves in `axes` the bases of the transform that it offers, along both axes or else the first.
+// Asks the back end for its own transform, along both axes or else the first, and sets the bases in
+// `axes` to match. It may have a fast one for a uniform axis that would otherwise be a product.
 template <class Real>
 RealModesTransform<Real> ask_for_real_modes(const Case& setup, Axes& axes, const Index& cells,
                                             Backend<Real>& backend, Storage& storage) {

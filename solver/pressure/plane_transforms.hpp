@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// Rows start at a multiple of 16 bytes, as the libraries like them.
+// Rows are padded to a multiple of 16 bytes, the alignment that the FFT and BLAS libraries prefer.
 inline Strides dense_rows(int row_length, int rows) {
   const int row = round_up(row_length, 4);
   return {row, row * rows};
@@ -17,7 +17,8 @@ inline Strides dense_rows(int row_length, int rows) {
 
 inline Strides as_complex(const Strides& real) { return {real.row / 2, real.plane / 2}; }
 
-// Of the cells and of the modes. An FFT library needs the most room, and the cells in its order.
+// The layouts of the cells and of the modes. An FFT library needs longer rows for its complex
+// modes, and the cells in Makhoul's order along cosine axes.
 struct PlaneShapes {
   TransformOrder cells;
   Strides modes;
@@ -28,13 +29,13 @@ struct PlaneShapes {
 template <class Real>
 struct Pass {
   Transform<Real> run;
-  bool in_place = false;  // it is given the same array twice
+  bool in_place = false;  // whether `run` is given the same array twice
 };
 
 template <class Real>
 struct PlaneTransforms {
   RealModesTransform<Real> to_real_modes;  // the last of `forward`, if the device offers it
-  std::array<Basis, 2> basis;              // with that, it may be cheaper than the Axes say
+  std::array<Basis, 2> basis;              // may be cheaper than Axes::basis, with to_real_modes
   PlaneShapes shapes;
   std::array<Modes, 2> modes;
   std::vector<Pass<Real>> forward;   // from the dense cells to the modes

@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// Both do nothing unless there is a failure. `label_shift` is that of the grid.
+// Both do nothing unless there is a failure. `label_shift` is Grid::label_shift.
 void throw_if_bad_start(const Case& setup, int label_shift, const Failure& failure);
 void throw_if_diverged(const Case& setup, int label_shift, const Failure& failure,
                        const Clock& clock);

@@ -11,7 +11,7 @@ namespace squall {
 namespace {
 
 constexpr double horizon = 1e30;          // no run gets this far
-constexpr double blur = 1e-12;            // of a switch, relative to its time
+constexpr double blur = 1e-12;            // the uncertainty of a switch, relative to its time
 constexpr double steps_to_a_pulse = 16;   // from one switch to the next
 constexpr double steps_to_a_window = 32;  // where an oscillation limits them
 
@@ -19,7 +19,7 @@ Point narrowest_cell(const Mesh& mesh) {
   return {mesh.narrowest_cell(0), mesh.narrowest_cell(1), mesh.narrowest_cell(2)};
 }
 
-// A body that crosses a periodic face acts on both sides of the domain.
+// The box in which a body acts: the domain's whole length along an axis whose boundary it crosses.
 Extent place_of(const Body& body, const Extent& domain) {
   Extent bounds = body.shape->bounds();
   for (int axis = 0; axis < 3; ++axis) {
@@ -36,13 +36,13 @@ bool may_switch(const TimeDependence& prescribed, ValueRange times) {
   return prescribed.switches(times) != Switch::none;
 }
 
-// Around a switch that begins at `first`. Its time is a round number, if one is near enough.
+// Brackets a switch that begins at `first`. Its time is rounded to 12 digits if that stays inside.
 SwitchTime bracket(const TimeDependence& prescribed, double first, double resolution) {
   const double margin = 16 * resolution;
   double width = resolution;
   while (may_switch(prescribed, {first + width, first + width + 2 * margin})) {
     width *= 2;
-    // Intervals cannot tell that two sides of a comparison stay equal.
+    // Interval arithmetic cannot tell that two sides of a comparison stay equal, so give up.
     if (width > 1e6 * margin) return {.before = first};
   }
   SwitchTime found{first - margin, std::stod(fmt::format("{:.11e}", first)),
@@ -51,8 +51,9 @@ SwitchTime bracket(const TimeDependence& prescribed, double first, double resolu
   return found;
 }
 
-// Clears ever longer spans while they hold no switch, and shorter ones as one comes near. The spans
-// overlap, so that no switch hides on a border. If the search gives up, only `before` is set.
+// The first switch after `from`. The search skips ever longer intervals that hold no switch, and
+// shorter ones as one comes near. The intervals overlap, so that no switch hides on a border. If
+// the search gives up, only `before` is set.
 SwitchTime find_switch(const TimeDependence& prescribed, double from) {
   double span = horizon;
   for (int tries = 0; tries < 1000; ++tries) {
@@ -70,8 +71,8 @@ SwitchTime find_switch(const TimeDependence& prescribed, double from) {
   return {.before = from};
 }
 
-// The longest span from `from` on, up to `room`, that takes no more than steps_to_a_window. It is 0
-// at a singularity of the expression, which no step resolves.
+// The longest duration from `from` on, up to `room`, that needs at most steps_to_a_window steps. It
+// is 0 at a singularity of the expression, which no step resolves.
 double span_of_window(const TimeDependence& prescribed, double from, double room) {
   const auto fits = [&](double span) {
     return prescribed.frequency({from, from + span}) * span <= steps_to_a_window * radians_per_step;
@@ -198,7 +199,7 @@ bool PrescribedValues::flow_jumps(const SwitchTime& at) const {
   });
 }
 
-// With N^2 = heating * t, the step keeps N dt below 0.16.
+// With N^2 = heating * t, the limit keeps N dt below 0.3^(3/2) = 0.16.
 double PrescribedValues::first_step(double time, double dt) const {
   double heating = 0;
   for (const Analysed& one : values_) {

@@ -1,5 +1,6 @@
-// When the boundary values, forcing and sources switch, and how short a step must be to follow
-// them in between. Stability says nothing of either in a quiet fluid.
+// Prescribed values are the boundary values, forcing and sources. This finds when they switch
+// (change formula in t), and how short a step must be to resolve them in between. In a quiet fluid,
+// the stability limit alone would step over both.
 #pragma once
 
 #include <vector>
@@ -11,22 +12,22 @@ namespace squall {
 // An expression of the case that acts on the flow or on a scalar.
 struct PrescribedValue {
   const Expression* value;
-  Extent place;            // holds all points at which it acts
-  bool sets_flow = false;  // through a face or as a bulk velocity, so that it acts at once
-  double heating = 0;      // how fast one unit of it can raise the squared buoyancy frequency
-  bool is_value = false;   // of a scalar on a boundary, which heats only as it changes
+  Extent place;            // contains all points at which it acts
+  bool sets_flow = false;  // a normal or bulk velocity, which the flow follows at once
+  double heating = 0;      // d(N^2)/dt per unit of the value; N is the buoyancy frequency
+  bool is_value = false;   // a scalar's boundary value, which heats only as it changes
 };
 
 std::vector<PrescribedValue> prescribed_values_of(const Case& setup);
 
-// Round-off blurs a switch, so it is known as a time between two that surely lie on either side.
+// Round-off blurs the time of a switch, so `before` and `after` bracket it safely.
 struct SwitchTime {
   double before = never;
   double time = never;
   double after = never;
 };
 
-// A span of time over which one limit on the step holds.
+// An interval of time over which one limit on the step holds.
 struct TimeWindow {
   double from = -never;
   double to = -never;  // a step that starts before this may run past it
@@ -34,22 +35,22 @@ struct TimeWindow {
   SwitchTime next_switch;
 };
 
-// All follows from the case and the arguments alone, and nothing from time.end, so a run that is
-// continued or extended takes the steps of a straight one.
+// Every answer follows from the case and the arguments, and none depends on time.end. So a run that
+// is continued or extended takes the same steps as an uninterrupted one.
 class PrescribedValues {
  public:
   explicit PrescribedValues(const Case& setup);
 
-  // The time at which to take the expressions when a run starts, just past any switch at its start.
+  // The time at which a run first evaluates expressions: `start`, or just past a switch there.
   [[nodiscard]] double first_time(double start) const;
-  // `earliest` is first_time(), or just past the last switch.
+  // The window that begins at `from`. `earliest` is first_time(), or just past the last switch.
   [[nodiscard]] TimeWindow window(double from, double earliest) const;
-  // The step that the oscillations which go on for ever will ask for.
+  // The longest step that resolves the oscillations that never end.
   [[nodiscard]] double oscillation_dt(double start) const;
-  // Whether the flow through a face, or the bulk velocity, jumps.
+  // Whether a boundary's normal velocity, or the bulk velocity, jumps at this switch.
   [[nodiscard]] bool flow_jumps(const SwitchTime& at) const;
-  // A first step, of at most `dt`, within which the scalars cannot yet move the fluid by much. The
-  // step rule sees their buoyancy only once it is there.
+  // A first step, of at most `dt`, within which the scalars' sources and boundary values cannot yet
+  // build up much buoyancy. The step rule sees that buoyancy only once it is there.
   [[nodiscard]] double first_step(double time, double dt) const;
 
  private:
@@ -61,8 +62,8 @@ class PrescribedValues {
   std::vector<Analysed> values_;
 };
 
-// From when on no term of a drive changes by more than a millionth of its range, up to time.end;
-// minus infinity if none ever does.
+// The time after which no term of a prescribed value changes by more than a millionth of its range,
+// up to time.end; minus infinity if none ever does.
 double settling_time(const Case& setup);
 
 }  // namespace squall

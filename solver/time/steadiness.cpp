@@ -55,7 +55,7 @@ Steadiness::Steadiness(const Case& setup, const StateNumbers& saved)
   for_each_number(*this, [&](const std::string& name, double& number) {
     if (saved.contains(name)) number = saved.at(name);
   });
-  // A later time.end may have taken in a drive that changes after those checks.
+  // A later time.end may now include a change of a prescribed value after the saved checks.
   if (first_time_ < values_settle_) checks_ = 0;
 }
 
@@ -99,14 +99,14 @@ bool Steadiness::judge(double time, std::span<const FieldChange> changes) {
   return true;
 }
 
-// A rate that falls as exp(-s t) will add up to 1 / s times its present value. If s itself is
-// falling, a slower mode is coming to light, and it may be one that grows.
+// The change still to come, over the present rate: 1 / s for a rate that falls as exp(-s t). If s
+// itself has halved, a slower mode is emerging that may yet grow, and the answer is `never`.
 double Steadiness::time_to_come(const History& rate) const {
   const double lately = std::log(rate.last / rate.present) / (times_.present - times_.last);
   const double for_long = std::log(rate.oldest / rate.present) / (times_.present - times_.oldest);
   const double decay_time =
       for_long > 0 && lately > for_long / 2 ? 1 / std::min(lately, for_long) : never;
-  // A rate that goes up and down a little, long after diffusion has done its work, leads nowhere.
+  // A rate that only flickers, long after diffusion has done its work, will not grow.
   const double elapsed = times_.present - first_time_;
   const double turn = (rate.present / rate.last - 1) * (rate.last / rate.oldest - 1);
   const bool flickers =
@@ -114,8 +114,8 @@ double Steadiness::time_to_come(const History& rate) const {
   return flickers ? std::min(decay_time, elapsed) : decay_time;
 }
 
-// Whether an instability would have shown by now: after 30 turnovers, unless diffusion is quicker.
-// In a fluid at rest that is no measure, but a step is as long as the quickest growth allows.
+// Whether an instability would have shown by now: after 30 turnovers, or 3 diffusion times if
+// sooner. A fluid at rest has no turnover, so steps count too: each resolves the quickest growth.
 bool Steadiness::has_incubated(double margin) const {
   const double speed = std::max(fields_.front().peak_scale, free_fall_speed_);
   return times_.present - first_time_ >=

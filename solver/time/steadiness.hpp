@@ -17,7 +17,7 @@ class Steadiness {
   // `saved` holds what save() left, or nothing.
   Steadiness(const Case& setup, const StateNumbers& saved);
 
-  // No flow counts as steady while a drive has yet to change.
+  // No flow counts as steady while a prescribed value has yet to change.
   [[nodiscard]] bool can_judge(double time) const { return time >= values_settle_; }
   // Whether every field changes more slowly than time.steady, and the change still to come is under
   // a thousandth of its own scale. Judging the same time again gives the same answer.
@@ -26,8 +26,8 @@ class Steadiness {
   void save(StateNumbers& numbers) const;
 
  private:
-  // A value is remembered from the last check, and from two earlier ones that move along: the
-  // oldest lies 20% to 36% of the way back to the first.
+  // A value at this check, at the last one, and at two earlier ones that are renewed as the run
+  // goes on: the oldest lies 20% to 36% of the way back to the first check.
   struct History {
     double oldest = 0;
     double older = 0;

@@ -18,8 +18,8 @@ namespace squall::gpu {
 using Radices = std::integer_sequence<int, 2, 3, 4, 5, 6, 7, 8, 9, 10>;
 inline constexpr int largest_radix = 10;
 
-// The fewest whose product is n, and of those the most even, largest first. Empty if there are
-// none.
+// The fewest radices whose product is n, as equal as possible, largest first. Empty if n has a
+// prime factor above `largest`.
 inline std::vector<int> radices_of(int n, int largest = largest_radix) {
   if (n <= largest) return {n};
   std::vector<int> best;
@@ -33,21 +33,22 @@ inline std::vector<int> radices_of(int n, int largest = largest_radix) {
   return best;
 }
 
+// The passes of one transform, and the layout of its table of twiddle factors.
 struct AnyShape {
   static constexpr int most_points = 4096;
 
   struct Pass {
     int radix;
     int stride;               // between the points of a butterfly
-    unsigned inverse_stride;  // times 2^31, rounded up
-    int factors;              // where its own start
+    unsigned inverse_stride;  // 2^31 / stride, rounded up
+    int factors;              // the offset of this pass's factors in the table
   };
 
   int length = 0;
-  int points = 0;  // of the Fourier transform
+  int points = 0;  // of the FFT: `length`, or more for a convolution
   int passes = 0;
   std::array<Pass, 6> pass{};
-  // Where the factors of the other steps start.
+  // The offsets of the other factors in the table, and the table's size.
   int pairing_factors = 0;
   int chirp_factors = 0;
   int filter_factors = 0;
@@ -75,12 +76,12 @@ template <class Real>
 struct AnyLine {
   AnyShape shape;
   const Complex<Real>* factors = nullptr;
-  const int* places = nullptr;  // of each k after the passes
+  const int* places = nullptr;  // the index of mode k after the passes
   bool closed = false;
 };
 
-// One thread's share of the points of a pair of lines. All its `threads` must finish each step
-// before any starts the next. Lines has get(i) and set(i, z); rows of a divergence, seams too.
+// One thread's share of the transform of a pair of lines. All `threads` must finish a step before
+// any starts the next. Lines has get(i) and set(i, z); rows of a divergence have tile `edges` too.
 template <class Real, bool MayConvolve = true>
 class AnyLinePair {
  public:
@@ -104,8 +105,8 @@ class AnyLinePair {
     for (int i = n + thread_; i < shape_.points; i += threads_) points_[i] = {};
   }
 
-  // Of the Fourier transform. A convolution turns about in its last pass, where it filters; then,
-  // transposed and in reverse, the passes bring the points back to their natural order.
+  // The number of steps between load() and store(). A convolution applies its filter in the last
+  // pass, then runs the passes transposed and in reverse, which restores the natural order.
   [[nodiscard]] SQUALL_INLINE int steps() const {
     return convolves() ? 2 * shape_.passes - 1 : shape_.passes;
   }
@@ -154,7 +155,7 @@ class AnyLinePair {
     return chirped(k, points_[line_.places[k]]);
   }
 
-  // Calls use(i, get(i)) for this thread's share of 0 to `end`, with a few loads under way at once.
+  // Calls use(i, get(i)) for this thread's share of [0, end), with Count loads in flight at once.
   template <int Count, class Get, class Use>
   SQUALL_INLINE void in_batches(int end, const Get& get, const Use& use) const {
     SQUALL_NO_UNROLL
@@ -173,7 +174,7 @@ class AnyLinePair {
     }
   }
 
-  // Pairs the modes k and n - k on their way from `get` to `set`.
+  // Applies pair_modes() to the modes k and n - k, between `get` and `set`.
   template <bool Backward, class Get, class Set>
   SQUALL_INLINE void in_mirrors(const Get& get, const Set& set) const {
     const int n = shape_.length;
@@ -213,7 +214,8 @@ class AnyLinePair {
   int threads_;
 };
 
-// A second forward transform ends a convolution, and so leaves it reversed.
+// The index of each mode after the passes: digit-reversed. A convolution ends with a second forward
+// transform in place of an inverse one, which leaves mode k at index -k.
 inline std::vector<int> make_places(const AnyShape& shape) {
   std::vector<int> places(shape.length);
   for (int k = 0; k < shape.length; ++k) {
@@ -239,7 +241,7 @@ Factors<Real> make_factors(const AnyShape& shape) {
       all.add(root_of_unity(j * j % (2 * shape.length), 2 * shape.length));
       filter[j] = filter[(shape.points - j) % shape.points] = all.back().conjugate();
     }
-    const AnyLine<double> line{AnyShape(shape.points), all.data()};  // whose passes are the same
+    const AnyLine<double> line{AnyShape(shape.points), all.data()};  // has the same passes
     for (int n = 0; n < shape.passes; ++n) AnyLinePair(line, filter.data(), 0, 1).take_step(n);
   }
   Factors<Real> rounded;

@@ -1,4 +1,4 @@
-// Planes of any lengths, whose lines stay in shared memory from their load to their store.
+// Plane transforms for lengths known only at run time. Lines stay in shared memory between passes.
 #include "kernels/gpu/fft/line_groups.hpp"
 #include "kernels/gpu/fft/plane_kernel.cuh"
 
@@ -39,11 +39,11 @@ class AnyLengths {
   }
 
  private:
-  // Of a pair. Both counts are powers of two.
+  // The number of threads for one pair of lines. blockDim.x and `pairs` are powers of two.
   [[nodiscard]] __device__ int threads(int axis) const {
     return static_cast<int>(blockDim.x) >> (__ffs(groups_[axis].pairs) - 1);
   }
-  // Where neighbouring threads take neighbouring pairs.
+  // This thread's pair, and its number within that pair, if adjacent threads take adjacent pairs.
   [[nodiscard]] __device__ int pair_across(int axis) const {
     return static_cast<int>(threadIdx.x) & (groups_[axis].pairs - 1);
   }
@@ -54,7 +54,8 @@ class AnyLengths {
     return 2 * (static_cast<int>(task.number) * groups_[axis].pairs + pair);
   }
 
-  // `pair` and `thread` suit the lines' order in memory; the passes are shared to suit the banks.
+  // `pair` and `thread` coalesce the loads and stores. The passes between them use pair_across()
+  // and thread_across(), which avoid bank conflicts in shared memory.
   template <int Axis, bool Backward, class TridiagonalSystems>
   __device__ void transform(const Planes<Real>& planes, const PlaneTask& task, int pair, int thread,
                             const TridiagonalSystems& lines) const {
@@ -77,7 +78,7 @@ class AnyLengths {
     if (exists(pair)) along.template store<Backward>(lines);
   }
 
-  // On a small mesh each step would otherwise wait for its own.
+  // On a small mesh, each step would otherwise wait for its factors to arrive from memory.
   static __device__ void prefetch_tables(const AnyLine<Real>& line) {
     const auto thread = static_cast<int>(threadIdx.x);
     if (8 * thread < line.shape.all_factors) prefetch(line.factors + 8 * thread);

@@ -1,4 +1,4 @@
-// Planes whose lengths have code of their own, which goes from memory straight to registers.
+// Plane transforms for lengths known at compile time. Lines load from memory straight to registers.
 #include "kernels/gpu/fft/line_groups.hpp"
 #include "kernels/gpu/fft/plane_kernel.cuh"
 

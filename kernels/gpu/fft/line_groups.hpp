@@ -12,12 +12,12 @@
 
 namespace squall::gpu {
 
-// Each is compiled by itself. Longer columns would be read in runs too short for memory.
+// Each length has its own code. Longer columns would be read in runs too short for full bandwidth.
 using ColumnLengths = std::integer_sequence<int, 64, 128, 192, 256, 320, 384, 512, 640, 768, 1024>;
 using RowLengths =
     std::integer_sequence<int, 64, 128, 192, 256, 320, 384, 512, 640, 768, 1024, 2048, 4096>;
 
-// Their blocks take some 10 microseconds however few there are, which is long for a small mesh.
+// A fixed-length kernel takes some 10 microseconds however few blocks it has: slow on a small mesh.
 inline bool suits_fixed_lengths(const RealModesPlan& plan, int multiprocessors) {
   const std::int64_t enough_cells = std::int64_t{plan.both_axes ? 1900 : 3800} * multiprocessors;
   const auto nothing = [](auto /*length*/) {};
@@ -27,8 +27,8 @@ inline bool suits_fixed_lengths(const RealModesPlan& plan, int multiprocessors) 
 }
 
 inline bool suits_any_lengths(const RealModesPlan& plan, int multiprocessors) {
-  constexpr int shortest_convolved = 300;  // below it, a matrix product or cuFFT is cheaper
-  // While a periodic 3D mesh stays in the cache, cuFFT's extra passes cost less than they save.
+  constexpr int shortest_convolved = 300;  // for shorter lines, a product or cuFFT is cheaper
+  // cuFFT is faster on a periodic 3D mesh that fits the cache, where its extra passes cost little.
   bool gains =
       plan.cells[1] == 1 || plan.cells_of_all_ranks >= std::int64_t{45'000} * multiprocessors;
   for (int axis = 0; axis < plan.axes(); ++axis) {
@@ -43,7 +43,7 @@ inline bool suits_any_lengths(const RealModesPlan& plan, int multiprocessors) {
   return gains;
 }
 
-// What neighbouring pairs must differ by, if neighbouring threads take them, to use all banks.
+// The padding between pairs that avoids bank conflicts when adjacent threads take adjacent pairs.
 template <class Real>
 constexpr int bank_skew(int pairs) {
   return std::max<int>(1, 128 / sizeof(Complex<Real>) / pairs);
@@ -57,12 +57,13 @@ constexpr LineGroup fixed_group(int axis, int length) {
   return {pairs, pairs * shape.threads, shape.places + (axis == 0 ? 4 : bank_skew<Real>(pairs))};
 }
 
-// As many pairs as fit; but on a small mesh, so few that each multiprocessor has a block. Whether
-// the fewest fit depends on the length alone, so that all ranks and sweeps take the same transform.
+// A block takes as many pairs as fit, but on a small mesh so few that each multiprocessor has a
+// block. Whether the minimum fits depends on the length alone, so all ranks and all concurrent
+// cases choose the same transform.
 template <class Real>
 LineGroup any_group(const RealModesPlan& plan, int axis, int multiprocessors, int shared_bytes) {
   constexpr int banks = 128 / sizeof(Complex<Real>);
-  constexpr int most_pairs = 64;  // and no block has fewer threads
+  constexpr int most_pairs = 64;  // also the least number of threads in a block
   constexpr int enough_bytes = 66 << 10;
   const int points = AnyShape(plan.cells[axis]).points;
   const auto pitch = [&](int pairs) { return round_up(points, banks) + bank_skew<Real>(pairs); };

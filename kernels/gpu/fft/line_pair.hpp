@@ -18,7 +18,7 @@ struct LineShape {
   int butterflies;
   int threads;
   int places;
-  // Where the factors of each step start; those of the first pass, at 0.
+  // Offsets in the table of twiddle factors. The first pass's factors start at 0.
   int pairing_factors;
   int middle_factors;
   int group_factors;
@@ -34,7 +34,7 @@ struct LineShape {
         middle_factors(2 * n),
         group_factors(middle_factors + outer * middle) {}
 
-  // Of point (a, b, c) between passes. The padding spreads every pass over all banks.
+  // The index of point (a, b, c) in shared memory. The padding avoids bank conflicts in every pass.
   static SQUALL_INLINE constexpr int place(int a, int b, int c) {
     return (outer + 1) * (a + outer * b) + c;
   }
@@ -50,9 +50,10 @@ struct LineShape {
   }
 };
 
-// One thread's share: two butterflies of the outer passes. Among the modes they hold both k and
-// n - k, and among the cells both k and n - 1 - k, which Makhoul's order takes from two neighbours.
-// All threads of the line must finish each pass before any starts the next.
+// One thread's share of the transform of a pair of lines: two butterflies of the first and last
+// passes. Together they hold the modes k and n - k, which pair_modes() combines, or the points k
+// and n - 1 - k, which are adjacent cells in Makhoul's order. All threads of the pair must finish
+// each pass before any starts the next.
 template <class Real, int Length, bool Backward>
 class LinePair {
  public:
@@ -65,7 +66,7 @@ class LinePair {
       : closed_(closed), factors_(factors), thread_(thread), between_(between) {}
 
   // Lines has get(i) and set(i, z), and get_two(i) and set_two(i, z) for i and i + 1 with i even.
-  // Rows of a divergence may have seams too.
+  // Rows of a divergence also have tile `edges`, whose faces are added as the rows are loaded.
   template <class TridiagonalSystems>
   SQUALL_INLINE void first_pass(const TridiagonalSystems& lines) const {
     const Butterflies own = own_butterflies(Backward);
@@ -90,7 +91,7 @@ class LinePair {
     });
   }
 
-  // Only if there are groups.
+  // Runs only if groups > 1.
   SQUALL_INLINE void group_pass() const {
     constexpr int first_factor = LineShape{Length}.group_factors;
     for (int n = thread_; n < butterflies; n += threads) {
@@ -176,7 +177,7 @@ class LinePair {
     pair_modes<Backward>(factors_[first_factor + k], own, mirror);
   }
 
-  // Each of the first thread's butterflies is its own mirror.
+  // Applies pair_modes() to all values. For thread 0, modes k and n - k lie in the same butterfly.
   SQUALL_INLINE void pair_up(const Butterflies& own, Values& values) const {
     if (thread_ != 0) {
       SQUALL_UNROLL

@@ -1,4 +1,4 @@
-// The kernel that transforms whole planes, apart from the arithmetic on each pair of lines.
+// The kernel that transforms whole planes. A Method supplies the arithmetic on each pair of lines.
 #pragma once
 
 #include <cuda/atomic>
@@ -15,7 +15,7 @@ namespace squall::gpu {
 template <class Real>
 using Two = std::conditional_t<std::is_same_v<Real, double>, double2, float2>;
 
-// Two rows, on their way from memory to the cache.
+// Two rows as one complex line. Plain stores keep the result in the cache for the column pass.
 template <class Real>
 struct RowPair {
   std::array<const Real*, 2> from;
@@ -44,12 +44,12 @@ struct SeamedRowPair : RowPair<Real> {
   RowTileEdges<Real> edges;
 };
 
-// Two neighbouring columns, in place. Other blocks wrote them, so they come from the common cache.
+// Two adjacent columns as one complex line, in place. Other blocks wrote them, so loads bypass L1.
 template <class Real>
 struct ColumnPair {
   Real* top;
   int stride;
-  bool is_single;  // the last of an odd number; what lies beside it is not part of the plane
+  bool is_single;  // the last of an odd number of columns, whose neighbour is outside the plane
 
   [[nodiscard]] __device__ Two<Real>* at(int j) const {
     return reinterpret_cast<Two<Real>*>(top + j * stride);
@@ -72,7 +72,7 @@ template <class Real>
 struct Planes {
   PlaneTasks tasks;
   RealModesPlan plan;
-  // By plane: the blocks that are done with rows or have begun columns. Each launch leaves it at 0.
+  // By plane, how many blocks have finished rows or begun columns. Each launch leaves it at 0.
   unsigned* arrived = nullptr;
   const Real* from = nullptr;
   Real* to = nullptr;
@@ -82,7 +82,7 @@ struct Planes {
     return reinterpret_cast<Complex<Real>*>(memory);
   }
 
-  // Those of a transform to modes have seams. The last of an odd number is paired with itself.
+  // Forward, the rows carry their tile edges. The last of an odd number is paired with itself.
   template <bool Backward>
   [[nodiscard]] __device__ auto row_pair(const TileEdges<Real>& edges, const PlaneTask& task,
                                          int first, int length) const {
@@ -111,7 +111,8 @@ struct Planes {
   }
 };
 
-// As in CUB's scans, a block may wait for earlier ones, since blocks start in their order.
+// A block of columns spins until its plane's rows are done. As in CUB's scans, this assumes that
+// blocks start in the order of their indices.
 template <class Real, bool Backward, class Method>
 __global__ void __launch_bounds__(plane_threads, 16 / sizeof(Real))
     plane_kernel(const __grid_constant__ Planes<Real> planes, const __grid_constant__ Method method,
@@ -140,8 +141,8 @@ __global__ void __launch_bounds__(plane_threads, 16 / sizeof(Real))
 }
 
 // A Method has a constructor that uploads its tables, and transform_rows() and transform_columns()
-// for a block's task. The first must call follow_previous_kernel(), as late as it can.
-// Empty if the card has too little shared memory.
+// for a block's task. transform_rows() must call follow_previous_kernel(), as late as it can.
+// Returns an empty function if the GPU has too little shared memory.
 template <class Real, class Method>
 PlaneTransform<Real> plan_planes(Storage& storage, const RealModesPlan& plan,
                                  const std::array<LineGroup, 2>& groups) {

@@ -1,6 +1,6 @@
 // How the transforms of a slab's planes are shared among thread blocks. A block takes a few pairs
-// of rows, or of columns. The columns of a plane follow its rows by only a few planes, so that they
-// find them in the cache: both axes then cost one pass over memory.
+// of rows, or of columns. A plane's columns are transformed only `lag` planes after its rows, while
+// the plane is still in the cache, so both axes together cost one pass over memory.
 #pragma once
 
 #include <algorithm>
@@ -29,7 +29,7 @@ struct PlaneTask {
 struct PlaneTasks {
   int rows;  // of a plane; with one axis, all rows count as one plane
   unsigned planes;
-  std::array<unsigned, 2> count{};  // of a plane's blocks, by axis
+  std::array<unsigned, 2> count{};  // blocks for each plane, by axis
   unsigned lag = 1;
   int threads = 0;
   int shared_bytes = 0;
@@ -42,14 +42,14 @@ struct PlaneTasks {
       threads = std::max(threads, group.threads);
       shared_bytes = std::max(shared_bytes, group.pairs * group.pitch * 2 * value_bytes);
     }
-    // Enough for the rows to be done in time, and well within the cache.
+    // Long enough for the rows to finish before their columns start, and well within the L2 cache.
     constexpr std::int64_t lag_bytes = 10 << 20;
     const auto plane_bytes = std::int64_t{value_bytes} * plan.cells[0] * rows;
     lag = static_cast<unsigned>(std::clamp<std::int64_t>(lag_bytes / plane_bytes, 1, planes));
     if (is_block_a_plane()) lag = planes;
   }
 
-  // The block of its rows then goes on to its columns.
+  // Whether one block transforms a whole plane: first its rows, then its columns.
   [[nodiscard]] SQUALL_INLINE bool is_block_a_plane() const {
     return count[0] == 1 && count[1] == 1;
   }

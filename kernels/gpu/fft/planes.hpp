@@ -9,11 +9,11 @@
 
 namespace squall::gpu {
 
-// Forward, it closes the seams of a divergence on its way; or none, if they are empty.
+// A forward transform adds the faces in `edges`, if any, to the divergence as it reads it.
 template <class Real>
 using PlaneTransform = std::function<void(Real* from, Real* to, const TileEdges<Real>& edges)>;
 
-// Each is empty if the mesh does not suit it. The first is the faster.
+// Each returns an empty function if the mesh does not suit it. Fixed lengths are the faster.
 template <class Real>
 PlaneTransform<Real> plan_fixed_lengths(Storage& storage, const RealModesPlan& plan);
 template <class Real>

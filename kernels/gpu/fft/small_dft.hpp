@@ -14,7 +14,7 @@ namespace squall::gpu {
 template <class Real, int N>
 using Points = std::array<Complex<Real>, N>;
 
-// exp(-2 pi i k / n) for k >= 0, by the series about the nearest quarter turn.
+// exp(-2 pi i k / n) for k >= 0, by the Taylor series about the nearest quarter turn.
 constexpr Complex<double> root_of_unity(int k, int n) {
   const int quarters = (8 * k + n) / (2 * n);
   const double angle = std::numbers::pi * (4 * k - quarters * n) / (2 * n);
@@ -42,7 +42,7 @@ SQUALL_INLINE Complex<Real> turned(const Complex<Real>& z, int k) {
   return z * Complex<Real>{static_cast<Real>(roots[k].re), static_cast<Real>(roots[k].im)};
 }
 
-// Of odd length. Points j and N - j share their cosines and sines, and so do the results.
+// The DFT of odd length N. Points j and N - j share their cosines and sines, as do k and N - k.
 template <int N, class Real>
 SQUALL_INLINE Points<Real, N> odd_dft(const Points<Real, N>& x) {
   constexpr Points<double, N> roots = roots_of_unity<N>();
@@ -86,8 +86,8 @@ SQUALL_INLINE Points<Real, N> dft(const Points<Real, N>& x) {
   }
 }
 
-// When the points of a butterfly are multiplied by their factors. Between two transforms, all of
-// them are; else the first factor is 1.
+// When a butterfly multiplies its points by their factors, relative to its DFT. `between` takes two
+// DFTs and multiplies every point between them; otherwise the first factor is taken to be 1.
 enum class Turn : std::uint8_t { never, before, after, between };
 
 // One butterfly of a pass, in place. Its points are point(0), point(1) and so on.
@@ -114,7 +114,7 @@ SQUALL_INLINE void butterfly(const Point& point, const Factor& factor, Turn turn
   for (int b = 0; b < Radix; ++b) point(b) = values[b];
 }
 
-// Calls `use` with the length as a type, and tells whether it is among them.
+// Calls `use` with the length as a type if it is among Lengths, and returns whether it is.
 template <int... Lengths, class Use>
 SQUALL_INLINE bool with_length(std::integer_sequence<int, Lengths...> /*all*/, int length,
                                const Use& use) {

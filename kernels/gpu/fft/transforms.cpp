@@ -62,7 +62,7 @@ struct FftHandle {
   }
 };
 
-// One side of a transform, in cuFFT's terms.
+// The layout of a transform's input or output, in cuFFT's terms.
 struct Embedding {
   std::array<long long, 2> extent;
   long long distance;
@@ -81,7 +81,7 @@ void* Transforms::work_space(std::size_t bytes) {
 
 template <class Real>
 Transform<Real> Transforms::fourier(const FourierPlan& plan) {
-  // From 2^31 values on, cuFFT takes no odd rows, and from 2^32 no large primes.
+  // cuFFT rejects odd row lengths from 2^31 values on, and large primes from 2^32: split the slab.
   if (const int half = plan.cells[2] / 2; half > 0 && plan.real.of_plane(plan.cells[2]) >> 31 > 0) {
     std::array parts{plan, plan};
     parts[0].cells[2] = half;
@@ -122,7 +122,7 @@ Transform<Real> Transforms::fourier(const FourierPlan& plan) {
 template <class Real>
 Transform<Real> Transforms::product(const ProductPlan<Real>& plan) {
   if (!blas_) {
-    constexpr std::size_t work_bytes = std::size_t{32} << 20U;  // as its manual advises for Hopper
+    constexpr std::size_t work_bytes = std::size_t{32} << 20U;  // as cuBLAS advises for Hopper
     cublasHandle_t made = nullptr;
     {
       const auto held = lock_recording();
@@ -133,7 +133,7 @@ Transform<Real> Transforms::product(const ProductPlan<Real>& plan) {
       cublasDestroy(finished);
     });
     check(cublasSetStream(made, stream_), "to start");
-    // With a work space of its own it repeats bit for bit beside other streams, and in a graph.
+    // With its own work space, cuBLAS repeats bit for bit beside other streams and in a graph.
     check(cublasSetWorkspace(made, work_space(work_bytes), work_bytes), "to start");
   }
   return [plan, blas = blas_](Real* input, Real* result) {

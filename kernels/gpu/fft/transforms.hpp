@@ -12,7 +12,7 @@ struct cublasContext;
 
 namespace squall::gpu {
 
-// Its transforms run one at a time, and share their work space.
+// The transforms that one object plans share a work space, so they must run one at a time.
 class Transforms {
  public:
   explicit Transforms(Storage& storage)

@@ -1,5 +1,5 @@
 // The stage kernel. In one pass over memory it projects the current velocity, advances it, and
-// takes the divergence of the result, the rate that limits the step and the bulk momentum.
+// takes the divergence of the result, the CFL rate and the total momentum.
 #pragma once
 
 #include <array>
@@ -13,8 +13,8 @@
 
 namespace squall::gpu {
 
-// One thread's share. A cell that overhangs the slab is computed like any other, and counts as
-// zero.
+// One thread's share of a tile's march along the slab axis. A cell of the tile that lies outside
+// the slab is computed like any other, and its result is replaced by zero.
 template <class Real, class Terms, class Shape>
 class March {
  public:
@@ -41,10 +41,10 @@ class March {
         scalar, is_inside(0) ? own_.cell(0, k) : Index{0, 0, k}, is_inside(0));
   }
 
-  // With one rider, or none.
+  // Takes one fused scalar, or none.
   template <class... FusedScalars>
   __device__ void run(FusedScalars... fused) {
-    // Faces that no thread of this block computes stay zero; they are the TileEdges.
+    // Faces that no thread of this block computes stay zero; TileEdges adds them later.
     auto& faces = Column::shared().faces;
     for (unsigned n = threadIdx.x; n < faces.size(); n += Shape::threads) faces[n] = 0;
     own_.begin();
@@ -89,7 +89,7 @@ class March {
   [[nodiscard]] __device__ std::int64_t offset(int r, int k) const {
     return grid_.layout.strides.of_plane(k) + place_[r];
   }
-  // The new lower face along axis 0 or 1, of this thread's row r or of the next cell along it.
+  // The new velocity on the lower face along axis d < 2, of this thread's row r or the next cell.
   [[nodiscard]] __device__ Real& face(int d, int r, int next) const {
     return Column::shared()
         .faces[d * Shape::face_size + Column::column() + (d == 0 ? next : 0) +
@@ -103,7 +103,7 @@ class March {
     return kept;
   }
 
-  // Unless it is in the ring, it comes through the cache.
+  // A buoyant scalar that the tile does not hold in shared memory is read through the cache.
   __device__ void prefetch_buoyant([[maybe_unused]] int k) const {
     if constexpr (Terms::forces == Forces::buoyancy && Shape::extra != ExtraField::scalar) {
       SQUALL_UNROLL
@@ -153,7 +153,8 @@ class March {
     rate_place_ = k * rows + r;
   }
 
-  // The cells below get their last face, and these their first.
+  // Stores plane k. Its faces along the slab axis complete the divergence of plane k - 1, and start
+  // that of plane k.
   __device__ void store(int k, const Values& next) {
     write(stage_.next, k, next);
     each_value([&](int r, int c) {
@@ -167,7 +168,7 @@ class March {
       divergence_[r] = outflow<Real>(next[r][2], 0, own_.along_march(k).inv_width);
   }
 
-  // Once the whole block has stored a plane.
+  // Adds axes 0 and 1 to the divergence. The whole block must have stored the plane first.
   __device__ void add_plane_faces() {
     each_value([&](int r, int d) {
       if (d == 2) return;
@@ -188,10 +189,10 @@ class March {
   Column own_;
   Real dt_;
   double time_;
-  std::array<std::array<bool, 3>, rows> open_;  // by component: inside the slab and not sealed
-  std::array<int, rows> place_;                 // within a plane of a field
+  std::array<std::array<bool, 3>, rows> open_;  // by component: in the slab, off the boundary
+  std::array<int, rows> place_;                 // the offset within a plane of a field
   std::array<int, rows> divergence_place_;
-  std::array<Real, rows> divergence_{};  // of the last plane stored, so far
+  std::array<Real, rows> divergence_{};  // partial sum, for the last plane stored
   std::uint32_t rate_ = 0;
   int rate_place_ = 0;
   Momentum momentum_{};
@@ -207,7 +208,7 @@ __device__ const Real* extra_field(const Stage<Real>& /*stage*/, const ScalarSta
   return scalar.current;
 }
 
-// A Shape with a scalar takes its stage too.
+// `scalar` is the fused scalar's ScalarStage if Shape holds one, else std::monostate.
 template <class Real, class Terms, class Shape, class Scalar>
 __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
     stage_kernel(const Marches marches, const __grid_constant__ Stage<Real> stage,

@@ -1,4 +1,4 @@
-// A tile's planes in shared memory: fetched ahead, then projected in place.
+// A ring buffer of a tile's planes in shared memory: fetched ahead, then projected in place.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
@@ -12,12 +12,12 @@
 
 namespace squall::gpu {
 
-// The accessor of the stage kernel.
+// The velocity accessor over a tile in shared memory.
 template <class Real, class Shape>
 struct TileStencil {
   static constexpr ExtraField extra = Shape::extra;
 
-  std::array<const Real*, 3> planes;  // below, at and above the cell; at its place
+  std::array<const Real*, 3> planes;  // the cell's address in planes k - 1, k and k + 1
 
   [[nodiscard]] SQUALL_INLINE bool spans(int d) const { return d != 1 || !Shape::is_2d; }
   SQUALL_INLINE Real operator()(int c, const Index& offset) const {
@@ -89,13 +89,14 @@ class PlaneRing {
     __pipeline_commit();
   }
 
-  // Returns when all that the block has fetched is there.
+  // Returns when all of the block's copies have arrived.
   __device__ void wait() const {
     __pipeline_wait_prior(0);
     __syncthreads();
   }
 
-  // Projects `Count` cells of a column of plane k, from `place` on. inv_gap(n, d) is the nth's.
+  // Projects `Count` cells along axis 1 of plane k, from `place` on. inv_gap(n, d) is the inverse
+  // gap of the nth along axis d.
   template <int Count, class InvGap>
   __device__ void project(int k, int place, const InvGap& inv_gap,
                           const std::array<Real, 3>& bulk) const {
@@ -137,7 +138,7 @@ class PlaneRing {
   static constexpr int copies_per_thread = divide_up(Shape::copies, Shape::threads);
   static constexpr int no_copy = std::numeric_limits<int>::min();
 
-  // Calls copy(number, place in the tile, place in the field's plane) for this thread's copies.
+  // Calls copy(number, offset in the tile, offset in the field's plane) for this thread's copies.
   template <class Copy>
   __device__ void each_copy(const Copy& copy) const {
     SQUALL_UNROLL

@@ -1,4 +1,4 @@
-// One thread's cells, a few rows of one column of a tile, on their way along the slab axis.
+// One thread's cells, a few rows of one column of a tile, as the tile marches along the slab axis.
 #pragma once
 
 #include <array>
@@ -7,8 +7,8 @@
 
 namespace squall::gpu {
 
-// It keeps the projected velocity around them in shared memory. A Source has the `grid`, `current`,
-// `potential` and `control` of a Stage. A cell may overhang the slab.
+// Keeps the projected velocity around those cells in shared memory. A Source has the `grid`,
+// `current`, `potential` and `control` of a Stage. A cell may lie outside the slab.
 template <class Real, class Source, bool UniformPlanes, class Shape>
 class TileColumn {
  public:
@@ -27,7 +27,7 @@ class TileColumn {
   [[nodiscard]] __device__ int first_plane() const { return first_; }
   [[nodiscard]] __device__ int end_plane() const { return end_; }
 
-  // A march is begin(), then for each plane await(k) and project_above(k), by the whole block.
+  // To march, the whole block calls begin(), then await(k) and project_above(k) for each plane.
   __device__ void begin() const {
     const auto thread = static_cast<int>(threadIdx.x);
     ring_.fetch_potential(first_ - 2);

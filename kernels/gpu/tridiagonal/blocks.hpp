@@ -1,5 +1,5 @@
-// How the GPU's line solve is shared out. A thread takes a few rows of one column, and a block
-// whole pieces of a few columns.
+// How the GPU's tridiagonal solve is shared out. Each system is a column of the array. A thread
+// takes a few rows of one column, and a block one partition of each of a few columns.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +11,12 @@ namespace squall::gpu {
 
 inline constexpr int line_threads = 512;  // at most, in a block
 
-// Lines that fit a block are one piece, and cost one pass over memory less.
+// A system that fits a block is one partition, which saves a pass over memory.
 constexpr int rows_per_piece(int rows) { return rows <= 1024 ? rows : 256; }
 
 template <class Real, int RowsPerThread>
 struct LineBlock {
-  // A thread has two inboxes, and one value more so that threads start in different banks.
+  // A thread double-buffers its rows, with one value more so that threads start in different banks.
   static constexpr int inbox_size = 2 * RowsPerThread + 1;
   static constexpr int bytes_per_thread = sizeof(Segment<Real>) + (2 + inbox_size) * sizeof(Real);
 
