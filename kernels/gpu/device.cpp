@@ -47,10 +47,10 @@ class Gpu final : public Device {
   [[nodiscard]] Queue queue() const {
     // A kernel that starts early and waits would take multiprocessors from concurrent cases.
     return {stream_.get(), card_.multiProcessorCount,
-            static_cast<int>(card_.sharedMemPerBlockOptin), has_company_,
-            records_early_starts_ && !has_company_};
+            static_cast<int>(card_.sharedMemPerBlockOptin), shares_device_,
+            records_early_starts_ && !shares_device_};
   }
-  void set_shares_device(bool shares_device) override { has_company_ = shares_device; }
+  void set_shares_device(bool shares_device) override { shares_device_ = shares_device; }
 
   [[nodiscard]] bool is_gpu() const override { return true; }
   [[nodiscard]] std::string name() const override { return card_.name; }
@@ -112,7 +112,7 @@ class Gpu final : public Device {
 
  private:
   int index_;
-  bool has_company_ = false;
+  bool shares_device_ = false;
   bool records_early_starts_ = false;
   cudaDeviceProp card_{};
   Owner<cudaStream_t, cudaStreamDestroy> stream_;

@@ -61,14 +61,14 @@ void throw_if_diverged(const Case& setup, int label_shift, const Failure& failur
     throw Diverged(
         fmt::format("stopped at step {}, t = {:.9g}: {}", clock.step, clock.time, imbalance));
   }
-  const bool from_drive = failure.cause == Failure::Cause::wall ||
-                          failure.cause == Failure::Cause::forcing ||
-                          failure.cause == Failure::Cause::scalar;
+  const bool from_expression = failure.cause == Failure::Cause::wall ||
+                               failure.cause == Failure::Cause::forcing ||
+                               failure.cause == Failure::Cause::scalar;
   const char* step_key = setup.time.dt ? "lower time.dt" : "lower time.cfl";
   throw Diverged(fmt::format("diverged at step {}, t = {:.9g}: {} in the cell at {}; {}",
                              clock.step, clock.time, symptom(failure, clock.dt),
                              place(setup, label_shift, failure.where),
-                             from_drive ? "check its expression there" : step_key));
+                             from_expression ? "check its expression there" : step_key));
 }
 
 }  // namespace squall

@@ -89,8 +89,8 @@ class AnyLinePair {
                             int threads)
       : line_(line), shape_(line.shape), points_(points), thread_(thread), threads_(threads) {}
 
-  template <bool Backward, class TridiagonalSystems>
-  SQUALL_INLINE void load(const TridiagonalSystems& lines) const {
+  template <bool Backward, class Lines>
+  SQUALL_INLINE void load(const Lines& lines) const {
     const int n = shape_.length;
     if constexpr (Backward) {
       in_mirrors<true>([&](int k) { return lines.get(k); },
@@ -117,8 +117,8 @@ class AnyLinePair {
     pass(shape_.pass[std::min(step, 2 * last - step)], step == last ? in_last : in_others);
   }
 
-  template <bool Backward, class TridiagonalSystems>
-  SQUALL_INLINE void store(const TridiagonalSystems& lines) const {
+  template <bool Backward, class Lines>
+  SQUALL_INLINE void store(const Lines& lines) const {
     const int n = shape_.length;
     if constexpr (Backward) {
       in_batches<batch>(
@@ -135,8 +135,8 @@ class AnyLinePair {
 
   [[nodiscard]] SQUALL_INLINE bool convolves() const { return MayConvolve && shape_.convolves(); }
 
-  template <class TridiagonalSystems>
-  static SQUALL_INLINE Complex<Real> cell(const TridiagonalSystems& lines, int i) {
+  template <class Lines>
+  static SQUALL_INLINE Complex<Real> cell(const Lines& lines, int i) {
     Complex<Real> z = lines.get(i);
     if constexpr (requires { lines.edges; }) {
       lines.edges.template close<false>([&](const auto& amend) { amend(i, z); });

@@ -56,9 +56,9 @@ class AnyLengths {
 
   // `pair` and `thread` coalesce the loads and stores. The passes between them use pair_across()
   // and thread_across(), which avoid bank conflicts in shared memory.
-  template <int Axis, bool Backward, class TridiagonalSystems>
+  template <int Axis, bool Backward, class Lines>
   __device__ void transform(const Planes<Real>& planes, const PlaneTask& task, int pair, int thread,
-                            const TridiagonalSystems& lines) const {
+                            const Lines& lines) const {
     const auto share = [&](int of_pair, int of_thread) {
       return AnyLinePair<Real, MayConvolve>(
           lines_[Axis], planes.shared() + of_pair * groups_[Axis].pitch, of_thread, threads(Axis));

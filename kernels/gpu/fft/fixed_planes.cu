@@ -61,9 +61,9 @@ class FixedLengths {
                                    planes.column_pair(task, first, false));
   }
 
-  template <int Axis, int Length, bool Backward, class TridiagonalSystems>
+  template <int Axis, int Length, bool Backward, class Lines>
   __device__ void transform(const Planes<Real>& planes, int pair, int thread, bool has_work,
-                            const TridiagonalSystems& lines) const {
+                            const Lines& lines) const {
     constexpr int pitch = fixed_group<Real>(Axis, Length).pitch;
     using Own = LinePair<Real, Length, Backward>;
     const Own own(planes.plan.closed[Axis], factors_[Axis], thread, planes.shared() + pair * pitch);

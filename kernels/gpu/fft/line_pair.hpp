@@ -67,21 +67,21 @@ class LinePair {
 
   // Lines has get(i) and set(i, z), and get_two(i) and set_two(i, z) for i and i + 1 with i even.
   // Rows of a divergence also have tile `edges`, whose faces are added as the rows are loaded.
-  template <class TridiagonalSystems>
-  SQUALL_INLINE void first_pass(const TridiagonalSystems& lines) const {
+  template <class Lines>
+  SQUALL_INLINE void first_pass(const Lines& lines) const {
     const Butterflies own = own_butterflies(Backward);
     Values values;
     if (!Backward && closed_) {
-      each_neighbours(own, values, [&](int cell, Complex<Real>& uniform, Complex<Real>& odd) {
+      each_neighbours(own, values, [&](int cell, Complex<Real>& even, Complex<Real>& odd) {
         const Points<Real, 2> two = lines.get_two(cell);
-        uniform = two[0];
+        even = two[0];
         odd = two[1];
       });
-      close_seams(lines, own, values,
-                  [](int k, int m) { return m < outer / 2 ? 2 * k : 2 * (Length - k) - 1; });
+      add_tile_edges(lines, own, values,
+                     [](int k, int m) { return m < outer / 2 ? 2 * k : 2 * (Length - k) - 1; });
     } else {
       each_value([&](int h, int m) { values[h][m] = lines.get(index(own[h], m)); });
-      close_seams(lines, own, values, [](int k, int /*m*/) { return k; });
+      add_tile_edges(lines, own, values, [](int k, int /*m*/) { return k; });
     }
     if constexpr (Backward) pair_up(own, values);
     values = {dft<outer>(values[0]), dft<outer>(values[1])};
@@ -116,8 +116,8 @@ class LinePair {
     }
   }
 
-  template <class TridiagonalSystems>
-  SQUALL_INLINE void last_pass(const TridiagonalSystems& lines) const {
+  template <class Lines>
+  SQUALL_INLINE void last_pass(const Lines& lines) const {
     const Butterflies own = own_butterflies(!Backward);
     Values values;
     each_value([&](int h, int c) {
@@ -128,8 +128,8 @@ class LinePair {
     values = {dft<outer>(values[0]), dft<outer>(values[1])};
     if constexpr (!Backward) pair_up(own, values);
     if (Backward && closed_) {
-      each_neighbours(own, values, [&](int cell, Complex<Real>& uniform, Complex<Real>& odd) {
-        lines.set_two(cell, {uniform, odd});
+      each_neighbours(own, values, [&](int cell, Complex<Real>& even, Complex<Real>& odd) {
+        lines.set_two(cell, {even, odd});
       });
     } else {
       each_value([&](int h, int m) { lines.set(index(own[h], m), values[h][m]); });
@@ -161,9 +161,9 @@ class LinePair {
     });
   }
 
-  template <class TridiagonalSystems, class CellAt>
-  static SQUALL_INLINE void close_seams(const TridiagonalSystems& lines, const Butterflies& own,
-                                        Values& values, const CellAt& cell_at) {
+  template <class Lines, class CellAt>
+  static SQUALL_INLINE void add_tile_edges(const Lines& lines, const Butterflies& own,
+                                           Values& values, const CellAt& cell_at) {
     if constexpr (requires { lines.edges; }) {
       const auto each_cell = [&](const auto& amend) {
         each_value([&](int h, int m) { amend(cell_at(index(own[h], m), m), values[h][m]); });

@@ -40,7 +40,7 @@ struct RowPair {
 };
 
 template <class Real>
-struct SeamedRowPair : RowPair<Real> {
+struct RowPairWithEdges : RowPair<Real> {
   RowTileEdges<Real> edges;
 };
 
@@ -101,7 +101,7 @@ struct Planes {
       const auto start = [&](int row) {
         return plan.both_axes ? Index{0, row, plane} : Index{0, 0, row};
       };
-      return SeamedRowPair<Real>{rows, {edges, {start(first), start(second)}, length}};
+      return RowPairWithEdges<Real>{rows, {edges, {start(first), start(second)}, length}};
     }
   }
 

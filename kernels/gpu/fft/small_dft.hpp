@@ -49,18 +49,18 @@ SQUALL_INLINE Points<Real, N> odd_dft(const Points<Real, N>& x) {
   Points<Real, N> result;
   SQUALL_UNROLL
   for (int k = 0; 2 * k < N; ++k) {
-    Complex<Real> uniform = x[0];
+    Complex<Real> even = x[0];
     Complex<Real> odd{};
     SQUALL_UNROLL
     for (int j = 1; 2 * j < N; ++j) {
       const auto cosine = static_cast<Real>(roots[j * k % N].re);
       const auto sine = static_cast<Real>(roots[j * k % N].im);
-      uniform = uniform + (x[j] + x[N - j]).scaled(cosine);
+      even = even + (x[j] + x[N - j]).scaled(cosine);
       const Complex<Real> term = (x[j] - x[N - j]).scaled(sine);
       odd = j == 1 ? term : odd + term;
     }
-    result[k] = k == 0 ? uniform : uniform.mixed(1, odd, 1);
-    if (k > 0) result[N - k] = uniform.mixed(-1, odd, 1);
+    result[k] = k == 0 ? even : even.mixed(1, odd, 1);
+    if (k > 0) result[N - k] = even.mixed(-1, odd, 1);
   }
   return result;
 }
