@@ -37,7 +37,7 @@ class Gpu final : public Device {
     }
     int driver = 0;
     check(cudaDriverGetVersion(&driver), "to query the driver");
-    records_early_starts_ = std::min(driver, CUDART_VERSION) >= 12030;  // graphs need CUDA 12.3
+    records_early_starts_ = std::min(driver, CUDART_VERSION) >= 12030;  // if within a graph
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "to create a stream");
     stream_.reset(stream);

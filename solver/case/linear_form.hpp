@@ -14,7 +14,7 @@ struct LinearForm {
   std::array<double, 3> per_velocity{};
 };
 
-// Empty unless the expression is built from u, v and w by sums and finite constant factors alone.
+// Empty unless the expression combines constants, u, v and w by sums and finite factors alone.
 std::optional<LinearForm> linear_form(const Expression& expression);
 
 // Whether the expression's derivatives by u, v and w depend on the position alone.

@@ -336,7 +336,7 @@ TimeDependence::TimeDependence(const Expression& expression, const Extent& place
                                ValueRange life, double negligible)
     : expression_(&expression), place_(place), boxes_{place}, cell_(cell) {
   // Finds each term's range over the run; underrating one only costs steps. An exponential or a
-  // power may be vast while a switch has turned it off, so its range is cut to 1 on either side.
+  // power may be vast while a switch has turned it off, so only values within 1 of its least count.
   evaluate(place, life, any_value, [&](std::size_t n, Term& term) {
     constexpr std::array growing{Op::exp, Op::exp2, Op::expm1, Op::sinh, Op::cosh, Op::power};
     if (std::ranges::count(growing, expression.code()[n].op) > 0) {
