@@ -36,27 +36,16 @@ add_library(squall_input STATIC
   case/builtin_cases.cpp
   case/case_file.cpp
   case/case_reader.cpp
-  case/definitions.cpp
   case/fingerprint.cpp
   case/overrides.cpp
-  case/run_settings.cpp
   case/sections/body.cpp
   case/sections/boundary.cpp
-  case/sections/checkpoint.cpp
-  case/sections/fluid.cpp
-  case/sections/forcing.cpp
-  case/sections/initial.cpp
+  case/sections/definitions.cpp
+  case/sections/flow.cpp
   case/sections/mesh.cpp
-  case/sections/monitor.cpp
   case/sections/output.cpp
-  case/sections/parameters.cpp
-  case/sections/probe.cpp
   case/sections/scalar.cpp
-  case/sections/slice.cpp
-  case/sections/solver.cpp
-  case/sections/statistics.cpp
-  case/sections/time.cpp
-  case/sections/turbulence.cpp
+  case/sections/stepping.cpp
   case/setting.cpp
   case/toml_reader.cpp
   case/toml_writer.cpp

@@ -20,6 +20,7 @@ squall_test(input_tests LABEL unit LINK squall_input SOURCES
   unit/input/case_file_test.cpp
   unit/input/expression_test.cpp
   unit/input/face_list_test.cpp
+  unit/input/fingerprint_test.cpp
   unit/input/mesh_spacing_test.cpp
   unit/input/overrides_test.cpp
   unit/input/scalar_and_probe_test.cpp

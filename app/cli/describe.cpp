@@ -5,14 +5,11 @@
 
 #include <array>
 
+#include "io/case/case_file.hpp"
 #include "solver/case/axes.hpp"
 #include "solver/physics/diffusion_plan.hpp"
 
 namespace squall {
-
-const char* describe_precision(Precision precision) {
-  return precision == Precision::float32 ? "single" : "double";
-}
 
 std::string describe_size(const Case& setup) {
   std::string text = std::to_string(setup.mesh.cells(0));
@@ -20,7 +17,7 @@ std::string describe_size(const Case& setup) {
     text += fmt::format(" x {}", setup.mesh.cells(axis));
   }
   return fmt::format("{} = {} cells, {} precision", text, setup.mesh.cell_count(),
-                     describe_precision(setup.precision));
+                     name_of(setup.precision));
 }
 
 std::string describe_split(const Case& setup, int ranks) {

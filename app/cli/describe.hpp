@@ -7,8 +7,6 @@
 
 namespace squall {
 
-const char* describe_precision(Precision precision);
-
 // Such as "128 x 128 = 16384 cells, double precision".
 std::string describe_size(const Case& setup);
 

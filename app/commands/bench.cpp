@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "app/cli/common_options.hpp"
-#include "app/cli/describe.hpp"
 #include "app/cluster/device_choice.hpp"
 #include "app/cluster/launch.hpp"
 #include "app/run/run_case.hpp"
@@ -135,7 +134,7 @@ class BenchCommand : public Command {
     for (const LoadedCase& loaded : cases) {
       const Case& setup = loaded.setup;
       const Cost cost = measure_cost(setup, *device, log, ranks);
-      const char* precision = describe_precision(setup.precision);
+      const char* precision = name_of(setup.precision);
       const double words =
           cost.ns_per_cell_step * copy_gb_per_s / static_cast<double>(size_of(setup.precision));
       results.push_back({{"case", loaded.name},

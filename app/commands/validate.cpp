@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "app/cli/common_options.hpp"
-#include "app/cli/describe.hpp"
 #include "app/cluster/device_choice.hpp"
 #include "app/validation/comparison.hpp"
 #include "app/validation/exact_flow.hpp"
@@ -83,7 +82,7 @@ void check_against_cpu(Checklist& list, const std::vector<NamedCase>& cases, std
                        decltype(&compare_devices) compare_on = compare_devices) {
   const Precision precision = cases.front().setup.precision;
   fmt::print("{} against the CPU after {} steps in {} precision: relative differences up to {:g}\n",
-             gpu.name(), steps, describe_precision(precision), tolerance(precision));
+             gpu.name(), steps, name_of(precision), tolerance(precision));
   for (const NamedCase& named : cases) {
     list.check(named.name, [&] {
       const Comparison comparison = compare_on(named.setup, steps, gpu, cpu);

@@ -3,7 +3,6 @@
 #include <optional>
 #include <stdexcept>
 
-#include "io/case/run_settings.hpp"
 #include "io/folder/files.hpp"
 
 namespace squall {
@@ -32,9 +31,9 @@ std::optional<std::string> case_text_at(const RunFolder& folder, std::int64_t st
 IdleSettings idle_settings(const LoadedCase& loaded, const RunFolder& folder, Moment reached) {
   const std::optional<std::string> text = case_text_at(folder, reached.step);
   if (!text || *text == loaded.text) return {};
-  const Case before =
+  const LoadedCase before =
       with_run_settings_of(*text, "the case stored in " + folder.root().string(), loaded.setup);
-  IdleSettings idle{differing_keys(run_settings(before), run_settings(loaded.setup))};
+  IdleSettings idle{differing_keys(before.run_settings, loaded.run_settings)};
 
   const auto weigh_limit = [&](const std::string& key, bool is_earlier) {
     if (!is_earlier) idle.keys.erase(key);
@@ -43,7 +42,7 @@ IdleSettings idle_settings(const LoadedCase& loaded, const RunFolder& folder, Mo
   const TimeControl& time = loaded.setup.time;
   weigh_limit("time.end", time.end && *time.end < reached.time);
   weigh_limit("time.steps", time.steps && *time.steps < reached.step);
-  weigh_limit("time.steady", time.steady.value_or(0) > before.time.steady.value_or(0));
+  weigh_limit("time.steady", time.steady.value_or(0) > before.setup.time.steady.value_or(0));
   return idle;
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "io/case/builtin_cases.hpp"
+#include "io/case/fingerprint.hpp"
 #include "io/case/overrides.hpp"
 #include "io/case/sections/sections.hpp"
 #include "io/case/toml_reader.hpp"
@@ -35,7 +36,7 @@ Names sections_with_parts() {
   return names;
 }
 
-// Of the file, or of one --set.
+// `root` is the tree of the file, or of one --set.
 Setting with_shorthands_expanded(Setting root) {
   for (const Section& section : sections) {
     Setting* table = root.find(section.name);
@@ -111,6 +112,7 @@ LoadedCase read_case(std::string_view text, const std::string& name, const std::
   }
   refuse_idle_parameters(root, file_parameters, reader);
 
+  fingerprint_case(root, reader.loaded);
   reader.loaded.name = name;
   reader.loaded.text = "# The case in full, with overrides and defaults filled in.\n" +
                        toml_document(root, sections_with_parts());
@@ -164,7 +166,8 @@ LoadedCase parse_case(std::string_view text, const std::string& name,
   return read_case(text, name, name, {}, overrides);
 }
 
-Case with_run_settings_of(std::string_view text, const std::string& label, const Case& setup) {
+LoadedCase with_run_settings_of(std::string_view text, const std::string& label,
+                                const Case& setup) {
   Setting root = parse_toml(text, label);
   CaseReader reader({});
   Case& result = reader.setup() = setup;
@@ -173,12 +176,12 @@ Case with_run_settings_of(std::string_view text, const std::string& label, const
   result.slices.clear();
   result.statistics.reset();
   result.monitor.clear();
-  const Names wanted{"parameters", "probe", "time", "output", "slice", "statistics", "monitor"};
   for (const Section& section : sections) {
-    if (std::ranges::count(wanted, section.name) == 0) continue;
+    if (section.name != "parameters" && !has_run_settings(section.name)) continue;
     section.read(root.with_default(section.name, {}), reader);
   }
-  return result;
+  fingerprint_case(root, reader.loaded);
+  return std::move(reader.loaded);
 }
 
 }  // namespace squall

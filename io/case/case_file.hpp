@@ -16,7 +16,7 @@ namespace squall {
 // Evaluated settings by their dotted keys, as texts that are equal however a value was spelt.
 using Fingerprints = std::map<std::string, std::string>;
 
-// Those that only one of the two has, or that have another value in each.
+// The keys that only one of the two has, or that have another value in each.
 std::set<std::string> differing_keys(const Fingerprints& one, const Fingerprints& other);
 
 // In a loaded case's physics this says only that there is a source, since reading a case opens
@@ -36,10 +36,10 @@ struct LoadedCase {
   // run.
   std::string text;
   std::vector<InputFile> inputs;
-  // The evaluated settings that decide the solution, by dotted key, leaving out those that may
-  // change on the way (title, time, output, checkpoint, probe, monitor, and parameters as such).
-  // Two cases are the same physics if these are equal, however they were spelt.
+  // The settings that decide the solution. Two cases are the same physics if these are equal.
   Fingerprints physics;
+  // The settings that may change while a run goes on, and that bear on what it writes.
+  Fingerprints run_settings;
 };
 
 // A case as text, before any of it has been checked.
@@ -57,12 +57,17 @@ CaseSource find_case(const std::string& file_or_name);
 LoadedCase load_case(const std::string& file_or_name, std::span<const std::string> overrides = {});
 LoadedCase load_case(const CaseSource& source, std::span<const std::string> overrides);
 
-// The same for a case given as text; paths in it are relative to the working directory.
+// Loads a case that is given as text; paths in it are relative to the working directory.
 LoadedCase parse_case(std::string_view text, const std::string& name,
                       std::span<const std::string> overrides = {});
 
-// `flow` with the run_settings() of `text`, a saved case of the same physics. No file is read.
-// `label` names the text in messages.
-Case with_run_settings_of(std::string_view text, const std::string& label, const Case& setup);
+// `setup` with the run settings of `text`, a saved case of the same physics. Only `setup` and
+// `run_settings` of the result are valid. No file is read. `label` names the text in messages.
+LoadedCase with_run_settings_of(std::string_view text, const std::string& label, const Case& setup);
+
+// As a case file spells it.
+constexpr const char* name_of(Precision precision) {
+  return precision == Precision::float32 ? "single" : "double";
+}
 
 }  // namespace squall

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <system_error>
 
-#include "io/case/definitions.hpp"
+#include "io/case/fingerprint.hpp"
 #include "io/expression/tokens.hpp"
 #include "io/text/text.hpp"
 
@@ -23,11 +23,31 @@ template <class Number>
 
 }  // namespace
 
-void CaseReader::record(const std::string& key, std::string fingerprint) {
-  loaded.physics[key] = std::move(fingerprint);
+Names built_in_names() {
+  Names names{"x",      "y",      "z",    "t",     "s",
+              "u",      "v",      "w",    "p",     "x_face",
+              "y_face", "z_face", "time", "solid", "eddy_viscosity"};
+  names.insert(names.end(), quantity_names.begin(), quantity_names.end());
+  return names;
+}
+
+void check_name(const Setting& entry, const Names& reserved) {
+  const std::string& name = entry.name;
+  if (name.empty() || !starts_name(name.front()) || !std::ranges::all_of(name, continues_name)) {
+    entry.fail("a name has only the letters A to Z, digits and '_', and starts with no digit");
+  }
+  if (name == "pi" || std::ranges::find(reserved, name) != reserved.end()) {
+    entry.fail(fmt::format("the name '{0}' is taken; choose another, such as {0}0", name));
+  }
 }
 
 Expression CaseReader::expression(const Setting& setting, const VariableNames& variables) {
+  Expression value = evaluate(setting, variables);
+  setting.resolved = fingerprint(value);
+  return value;
+}
+
+Expression CaseReader::evaluate(const Setting& setting, const VariableNames& variables) {
   if (setting.type == Setting::Type::integer) return static_cast<double>(setting.integer);
   if (setting.type == Setting::Type::real) {
     if (!std::isfinite(setting.real)) setting.fail_expecting("a finite number");
@@ -67,6 +87,7 @@ std::int64_t CaseReader::count(const Setting& setting, std::int64_t min, std::in
   }
   if (whole < min) fail_on_value(setting, fmt::format("at least {}", min), whole);
   if (whole > max) fail_on_value(setting, fmt::format("at most {}", max), whole);
+  setting.resolved = std::to_string(whole);
   return whole;
 }
 
@@ -150,7 +171,8 @@ std::filesystem::path CaseReader::path(const Setting& setting) const {
   return full.has_filename() ? full : full.parent_path();
 }
 
-std::filesystem::path CaseReader::input_file(Setting& setting) {
+FileContent CaseReader::input_file(
+    Setting& setting, const std::function<std::string(const std::filesystem::path&)>& read) {
   std::vector<InputFile>& inputs = loaded.inputs;
   const std::filesystem::path source = path(setting);
   auto known = std::ranges::find(inputs, source, &InputFile::source);
@@ -164,7 +186,9 @@ std::filesystem::path CaseReader::input_file(Setting& setting) {
   }
   setting.type = Setting::Type::string;
   setting.text = known->copy;
-  return known->source;
+  FileContent file{source.string(), setting.locate_errors([&] { return read(source); })};
+  setting.resolved = file_fingerprint(file.bytes);
+  return file;
 }
 
 }  // namespace squall::input

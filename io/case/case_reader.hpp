@@ -29,6 +29,18 @@ struct Bounds {
 inline constexpr Bounds positive{.min = 0, .excludes_min = true};
 inline constexpr Bounds not_negative{.min = 0};
 
+struct FileContent {
+  std::string path;  // for messages
+  std::string bytes;
+};
+
+// The variables of expressions, and the datasets of a snapshot.
+Names built_in_names();
+
+// Fails if an expression could not use the entry's name, or if the name is `reserved`. A name that
+// passes is also safe in HDF5, XML and CSV.
+void check_name(const Setting& entry, const Names& reserved);
+
 // Each method that takes a setting fails on it if it is of the wrong type, or out of bounds.
 class CaseReader {
  public:
@@ -40,8 +52,6 @@ class CaseReader {
 
   Case& setup() { return loaded.setup; }
   [[nodiscard]] int dimensions() const { return loaded.setup.mesh.dimensions; }
-  // Enters a value that decides the solution in LoadedCase::physics.
-  void record(const std::string& key, std::string fingerprint);
   // Whether any expression so far has used the name.
   [[nodiscard]] bool was_used(std::string_view name) const { return used_.contains(name); }
 
@@ -51,7 +61,7 @@ class CaseReader {
   std::int64_t count(const Setting& setting, std::int64_t min,
                      std::int64_t max = std::numeric_limits<std::int64_t>::max());
 
-  // Those of the one-letter variables of a field, "xyztuvw", that are named and that the mesh has.
+  // The variables among `letters`, a part of "xyztuvw", that exist in the mesh's dimensions.
   [[nodiscard]] VariableNames field_variables(std::string_view letters) const;
   // The entry of `table` that has an expression for each axis; by default zero.
   std::array<Expression, 3> vector(Setting& table, std::string_view entry,
@@ -64,17 +74,20 @@ class CaseReader {
   // Fails if the mesh is 2D and `table` has one of these entries.
   void refuse_in_2d(Setting& table, const Names& entries) const;
 
-  // Absolute; it need not exist.
+  // An absolute path, which need not exist.
   [[nodiscard]] std::filesystem::path path(const Setting& setting) const;
-  // The same for a file that a run keeps a copy of. The setting is pointed at the copy.
-  std::filesystem::path input_file(Setting& setting);
+  // Reads the file that the setting names, with `read`. A run keeps a copy of the file, so the
+  // setting is pointed at that copy, and its fingerprint is that of the content.
+  FileContent input_file(Setting& setting,
+                         const std::function<std::string(const std::filesystem::path&)>& read);
 
  private:
+  Expression evaluate(const Setting& setting, const VariableNames& variables);
   void require_one_per_axis(const Setting& list) const;
 
   std::filesystem::path directory_;
   std::set<std::string, std::less<>> used_;
-  std::map<std::string, std::string, std::less<>> parts_;  // the key of each, by its name
+  std::map<std::string, std::string, std::less<>> parts_;  // the dotted key of each named part
 };
 
 }  // namespace squall::input

@@ -2,17 +2,48 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <fnmatch.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <stdexcept>
 #include <vector>
 
+#include "io/case/toml_writer.hpp"
 #include "io/expression/operations.hpp"
 
 namespace squall::input {
 namespace {
+
+// The lists below hold patterns of dotted keys, in which * stands for any text.
+
+// Keys that may change while a run goes on, and that bear on what it writes.
+constexpr std::array run_setting_keys{"time.end",    "time.steps",   "time.steady", "time.cfl",
+                                      "time.max_dt", "time.dt",      "output.*",    "probe.*",
+                                      "slice.*",     "statistics.*", "monitor.*"};
+
+// Keys that bear on no result. A parameter counts through the values that use it.
+constexpr std::array neutral_keys{"title", "parameters.*", "checkpoint.every"};
+
+// KEY=FINGERPRINT that is the same as leaving the key out. List the default of a new key here, so
+// that runs from before the key existed still continue.
+constexpr std::array omitted_defaults{"boundary.*.model=none", "turbulence.model=none",
+                                      "solver.diffusion=auto", "statistics.spectra=false"};
+
+// Keys that go by the name of their table: boundary.x_min is "wall".
+constexpr std::array table_keys{"boundary.*.kind", "probe.*.at"};
+
+// Keys that go by the name of their table, with their own in the text: "gradient 0".
+constexpr std::array condition_keys{"scalar.*.boundary.*.value", "scalar.*.boundary.*.gradient",
+                                    "body.*.scalar.*.value", "body.*.scalar.*.gradient"};
+
+bool matches(std::span<const char* const> patterns, const std::string& text) {
+  return std::ranges::any_of(
+      patterns, [&](const char* pattern) { return fnmatch(pattern, text.c_str(), 0) == 0; });
+}
 
 // 64-bit FNV-1a, over words.
 class Checksum {
@@ -31,7 +62,7 @@ class Checksum {
 
 std::string exact(double value) { return fmt::to_string(value == 0 ? 0.0 : value); }
 
-// By its spelling, since the numbers of Op move when one is added.
+// An operation goes by its spelling, since the numbers of Op move when one is added.
 std::string word(const Instruction& instruction) {
   if (instruction.op == Op::constant) return exact(instruction.value);
   if (instruction.op == Op::variable) return fmt::format("${}", instruction.variable);
@@ -44,7 +75,75 @@ std::string word(const Instruction& instruction) {
   throw std::logic_error("an operation has no spelling");
 }
 
+// A value that no reader has evaluated counts as it was written.
+std::string value_of(const Setting& setting) {
+  if (!setting.resolved.empty()) return setting.resolved;
+  if (setting.type != Setting::Type::list) return toml_value(setting);
+  std::vector<std::string> items;
+  for (const Setting& item : setting.items) items.push_back(value_of(item));
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+void add_entries(const Setting& table, const std::string& table_key, LoadedCase& loaded) {
+  for (const Setting& entry : table.items) {
+    const std::string key = table_key.empty() ? entry.name : table_key + "." + entry.name;
+    if (entry.type == Setting::Type::absent || matches(neutral_keys, key)) continue;
+    if (entry.type == Setting::Type::table && entry.resolved.empty()) {
+      add_entries(entry, key, loaded);
+      continue;
+    }
+    const std::string value = value_of(entry);
+    if (matches(omitted_defaults, fmt::format("{}={}", key, value))) continue;
+    Fingerprints& record = matches(run_setting_keys, key) ? loaded.run_settings : loaded.physics;
+    if (matches(condition_keys, key)) {
+      record[table_key] = fmt::format("{} {}", entry.name, value);
+    } else {
+      record[matches(table_keys, key) ? table_key : key] = value;
+    }
+  }
+}
+
+// The physics that depends on more than one key.
+void add_relations(const Case& setup, Fingerprints& physics) {
+  const auto only_if = [&](bool has_effect, const char* key, const std::string& value) {
+    physics.erase(key);
+    if (has_effect) physics[key] = value;
+  };
+  const auto names = [](const auto& parts) {
+    std::string list;
+    for (const auto& part : parts) list += (list.empty() ? "" : ", ") + part.name;
+    return list;
+  };
+  // The order of the scalars decides their noise and how their buoyancies are rounded. The order of
+  // the bodies decides which one owns a point that two share.
+  only_if(!setup.scalars.empty(), "scalar", names(setup.scalars));
+  only_if(!setup.bodies.empty(), "body", names(setup.bodies));
+
+  if (!setup.initial.from.empty()) {
+    physics.erase("initial.velocity");
+    physics.erase("initial.noise");
+  }
+  const auto has_noise = [](const auto& field) { return field.noise > 0; };
+  only_if(has_noise(setup.initial) || std::ranges::any_of(setup.scalars, has_noise), "initial.seed",
+          std::to_string(setup.initial.seed));
+  only_if(setup.turbulence.model != SubgridModel::none, "turbulence.constant",
+          exact(setup.turbulence.constant));
+  only_if(setup.has_eddy_viscosity() && !setup.scalars.empty(), "turbulence.prandtl",
+          exact(setup.turbulence.prandtl));
+}
+
 }  // namespace
+
+void fingerprint_case(const Setting& root, LoadedCase& loaded) {
+  add_entries(root, "", loaded);
+  add_relations(loaded.setup, loaded.physics);
+}
+
+bool has_run_settings(std::string_view section) {
+  return std::ranges::any_of(run_setting_keys, [&](std::string_view key) {
+    return key.substr(0, key.find('.')) == section;
+  });
+}
 
 std::string fingerprint(const Expression& expression) {
   if (expression.is_constant()) return exact(expression());

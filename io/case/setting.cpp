@@ -55,12 +55,14 @@ std::size_t Setting::choice(const Names& options) const {
     fail(fmt::format("unknown value '{}'; {}", excerpt(text),
                      look_alike_advice(text).value_or(suggestion(text, options))));
   }
+  resolved = *found;
   return found - options.begin();
 }
 
 bool Setting::flag() const {
   const std::string word = lower_case(trim(text));
   if (word != "true" && word != "false") fail_expecting("true or false");
+  resolved = word;
   return word == "true";
 }
 

@@ -14,6 +14,19 @@
 
 namespace squall::input {
 
+// One of the words that a key takes, beside its meaning.
+template <class Value>
+struct Choice {
+  std::string_view name;
+  Value value;
+};
+
+Names names_of(const auto& choices) {
+  Names names;
+  for (const auto& choice : choices) names.push_back(choice.name);
+  return names;
+}
+
 struct Origin {
   std::string place;  // "cavity.toml:12" or "--set time.end=5"
   int rank = 0;       // 0 for the file, n for the nth --set; a higher rank prevails
@@ -32,6 +45,9 @@ struct Setting {
   std::string text;          // of a string or a boolean; for a number from --set, as it was typed
   std::list<Setting> items;  // of a list or a table, in the order written
   bool is_patch = false;     // a table on the way to the key of a --set: it adds to what is there
+  // The fingerprint of the value that this setting came to, which evaluating it leaves here. A
+  // reader that brings several spellings to one value overwrites it. See fingerprint.hpp.
+  mutable std::string resolved;
 
   static Setting of_integer(std::int64_t value);
   static Setting of_real(double value);
@@ -40,7 +56,7 @@ struct Setting {
 
   // Throws InputError with the place and the key.
   [[noreturn]] void fail(std::string_view problem) const;
-  // Fails with "expected `what`, not" what this is.
+  // Fails with "expected `what`, not VALUE".
   [[noreturn]] void fail_expecting(std::string_view what) const;
   // Calls `action`, and adds the place and the key to an InputError from it.
   template <class Action>
@@ -52,22 +68,26 @@ struct Setting {
     }
   }
 
-  // Which of the `options` this string is. Those in lower case match in any letter case.
+  // The index of this string among the `options`. Lower-case options match in any letter case.
   [[nodiscard]] std::size_t choice(const Names& options) const;
-  // Also in any letter case: a spreadsheet writes TRUE.
+  // The value that this string names in an array of Choice.
+  [[nodiscard]] auto meaning(const auto& choices) const {
+    return choices[choice(names_of(choices))].value;
+  }
+  // True or false, in any letter case: a spreadsheet writes TRUE.
   [[nodiscard]] bool flag() const;
   // A string. What looks like a number after --set counts too: the shell takes quotes away.
   // Fails for a Windows path in double quotes, where TOML has made a tab of the \t in "a\tank.stl".
   [[nodiscard]] const std::string& string() const;
 
-  // The rest is for tables. Pointers and references to entries stay valid.
+  // The methods below are for tables. Pointers and references to entries stay valid.
 
   // Fails if this entry is there and is none of the `options`. Call it before allow_only(), or a
   // choice that does not exist is blamed on the keys that the user gave with it.
   void check_choice(std::string_view entry, const Names& options);
   // Fails unless this is a table with none but these keys.
   void allow_only(const Names& keys) const;
-  // Those that are not absent.
+  // The entries that are not absent.
   [[nodiscard]] std::vector<Setting*> entries();
   [[nodiscard]] Setting* find(std::string_view entry);
   // Whichever of these entries was set last; of equals, the first. Null if there is none.

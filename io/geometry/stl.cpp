@@ -166,7 +166,7 @@ std::size_t prepare_text(std::string& content) {
   return count;
 }
 
-std::vector<Point> read_corners(std::string& content) {
+std::vector<Point> read_corners(std::string content) {
   if (content.empty()) throw InputError("is empty");
   const std::size_t count = is_binary(content) ? prepare_binary(content) : prepare_text(content);
   if (count == 0) throw InputError("holds no triangles");
@@ -208,7 +208,7 @@ std::string read_stl_file(const std::filesystem::path& path) {
   return input::read_file(path, max_stl_bytes);
 }
 
-std::vector<Point> parse_stl(std::string content, const std::string& name) {
+std::vector<Point> parse_stl(const std::string& content, const std::string& name) {
   return naming(name, content, [&] { return read_corners(content); });
 }
 

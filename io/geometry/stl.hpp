@@ -18,6 +18,6 @@ std::string read_stl_file(const std::filesystem::path& path);
 
 // Three corners for each triangle, of all the file's solids. Throws InputError, with `name` in the
 // message, unless the file is whole.
-std::vector<Point> parse_stl(std::string content, const std::string& name);
+std::vector<Point> parse_stl(const std::string& content, const std::string& name);
 
 }  // namespace squall

@@ -20,15 +20,12 @@ namespace {
 
 constexpr Bounds any_size{.min = -1e30, .max = 1e30};
 
-Names shape_names() { return {"sphere", "cylinder", "box"}; }
-
 // The keys that give a body's form, and those that go with one form or another.
 Names form_keys() {
   return {"shape", "stl", "distance", "center", "radius", "axis",     "length",
           "min",   "max", "scale",    "rotate", "pivot",  "translate"};
 }
 
-// Whatever it reads is recorded as physics.
 class BodyReader {
  public:
   BodyReader(Setting& table, CaseReader& reader) : table_(table), reader_(reader) {}
@@ -36,12 +33,12 @@ class BodyReader {
   Body read() && {
     Names keys = form_keys();
     keys.insert(keys.end(), {"reference", "scalar"});
-    table_.check_choice("shape", shape_names());
+    table_.check_choice("shape", names_of(shapes));
     table_.allow_only(keys);
     body_.name = table_.name;
     Setting& form = chosen_form();
     if (form.name == "shape") {
-      read_simple_shape(form);
+      (this->*form.meaning(shapes))(form);
     } else if (form.name == "stl") {
       read_stl(form);
     } else {
@@ -55,7 +52,7 @@ class BodyReader {
   }
 
  private:
-  // Where several meet, the one that was set last.
+  // Of shape, stl and distance, the key that was set last.
   Setting& chosen_form() {
     Setting* form = table_.latest({"shape", "stl", "distance"});
     if (form == nullptr) table_.fail(R"(give one of shape, stl and distance, as in shape = "box")");
@@ -72,37 +69,11 @@ class BodyReader {
   }
 
   double size(const Setting& setting) {
-    const double value =
-        reader_.number(setting, {.min = 0, .max = any_size.max, .excludes_min = true});
-    reader_.record(setting.key, fingerprint(value));
-    return value;
-  }
-
-  void record(const Setting& setting, const Point& value, int entries) {
-    reader_.record(setting.key,
-                   fingerprint(std::vector<Expression>(value.begin(), value.begin() + entries)));
-  }
-
-  Point point(const Setting& setting) {
-    const Point value = reader_.point(setting);
-    record(setting, value, reader_.dimensions());
-    return value;
+    return reader_.number(setting, {.min = 0, .max = any_size.max, .excludes_min = true});
   }
 
   Point required_point(std::string_view key) {
-    return point(table_.require(key, reader_.dimensions() == 2 ? "[0, 0]" : "[0, 0, 0]"));
-  }
-
-  std::size_t choice(const Setting& setting, const Names& options) {
-    const std::size_t chosen = setting.choice(options);
-    reader_.record(setting.key, std::string(options[chosen]));
-    return chosen;
-  }
-
-  void read_simple_shape(const Setting& form) {
-    constexpr std::array readers{&BodyReader::read_sphere, &BodyReader::read_cylinder,
-                                 &BodyReader::read_box};
-    (this->*readers.at(choice(form, shape_names())))(form);
+    return reader_.point(table_.require(key, reader_.dimensions() == 2 ? "[0, 0]" : "[0, 0, 0]"));
   }
 
   void read_sphere(const Setting& form) {
@@ -117,7 +88,7 @@ class BodyReader {
     body_.center = required_point("center");
     const double radius = size(table_.require("radius", "0.5"));
     const Setting& along = table_.with_default("axis", Setting::of_string("z"));
-    const auto axis = static_cast<int>(choice(along, {axis_names.begin(), axis_names.end()}));
+    const auto axis = static_cast<int>(along.choice({axis_names.begin(), axis_names.end()}));
     if (reader_.dimensions() == 2 && axis != 2) along.fail_expecting(R"("z", as the mesh is 2D)");
     const Setting* length = table_.find("length");
     body_.shape =
@@ -141,7 +112,6 @@ class BodyReader {
   void read_distance(const Setting& form) {
     keep_only(form, "distance", {});
     const Expression distance = reader_.expression(form, reader_.field_variables("xyz"));
-    reader_.record(form.key, fingerprint(distance));
     body_.shape = make_distance_shape(distance, reader_.setup());
   }
 
@@ -150,20 +120,20 @@ class BodyReader {
   Point pose_vector(std::string_view key) {
     const std::vector<Setting> zeros(3, Setting::of_integer(0));
     const Setting& setting = table_.with_default(key, Setting::of_list(zeros));
-    const bool is_flat = reader_.dimensions() == 2;
+    const bool is_2d = reader_.dimensions() == 2;
     const bool is_rotation = key == "rotate";
     const std::size_t entries = setting.type == Setting::Type::list ? setting.items.size() : 0;
     Point value{};
-    if (is_flat && is_rotation && setting.type != Setting::Type::list) {
+    if (is_2d && is_rotation && setting.type != Setting::Type::list) {
       value[2] = reader_.number(setting, any_size);
-    } else if (entries == 3 || (entries == 2 && is_flat && !is_rotation)) {
+    } else if (entries == 3 || (entries == 2 && is_2d && !is_rotation)) {
       std::ranges::transform(setting.items, value.begin(),
                              [&](const Setting& item) { return reader_.number(item, any_size); });
     } else {
       setting.fail_expecting(is_rotation ? "a list of 3 angles, in degrees about x, y and z"
                                          : "a list of 3 values, one for each axis");
     }
-    record(setting, value, 3);
+    setting.resolved = fingerprint(std::vector<Expression>(value.begin(), value.end()));
     return value;
   }
 
@@ -171,12 +141,9 @@ class BodyReader {
     keep_only(form, "stl", {"scale", "rotate", "pivot", "translate"});
     pose_ = {size(table_.with_default("scale", Setting::of_integer(1))), pose_vector("rotate"),
              pose_vector("pivot"), pose_vector("translate")};
-    const std::filesystem::path path = reader_.input_file(form);
+    const FileContent file = reader_.input_file(form, read_stl_file);
     body_.shape = form.locate_errors([&] {
-      std::string content = read_stl_file(path);
-      reader_.record(form.key, file_fingerprint(content));
-      std::vector<Point> corners = parse_stl(std::move(content), path.string());
-      return place_surface(std::move(corners), pose_, reader_.setup().mesh);
+      return place_surface(parse_stl(file.bytes, file.path), pose_, reader_.setup().mesh);
     });
   }
 
@@ -197,7 +164,7 @@ class BodyReader {
 
   void read_reference(Setting& table) {
     table.allow_only({"velocity", "area", "length", "center"});
-    if (const Setting* center = table.find("center")) body_.center = point(*center);
+    if (const Setting* center = table.find("center")) body_.center = reader_.point(*center);
     const Setting* length = table.find("length");
     if (table.find("velocity") == nullptr && table.find("area") == nullptr && length == nullptr) {
       return;
@@ -223,9 +190,14 @@ class BodyReader {
       const bool is_given = conditions.find(name) != nullptr;
       Setting& condition = conditions.with_default(name, {});
       if (!is_given) condition.with_default("gradient", Setting::of_integer(0));
-      body_.scalars.push_back(read_scalar_condition(condition, conditions.key_of(name), reader_));
+      body_.scalars.push_back(read_scalar_condition(condition, reader_));
     }
   }
+
+  static constexpr auto shapes = std::to_array<Choice<void (BodyReader::*)(const Setting&)>>(
+      {{"sphere", &BodyReader::read_sphere},
+       {"cylinder", &BodyReader::read_cylinder},
+       {"box", &BodyReader::read_box}});
 
   Setting& table_;
   CaseReader& reader_;
@@ -236,13 +208,9 @@ class BodyReader {
 }  // namespace
 
 void read_bodies(Setting& section, CaseReader& reader) {
-  Names names;
   for (Setting* table : reader.named_parts(section)) {
     reader.setup().bodies.push_back(BodyReader(*table, reader).read());
-    names.push_back(table->name);
   }
-  // The order decides who owns the points that two bodies share.
-  if (!names.empty()) reader.record("body", fmt::to_string(fmt::join(names, ", ")));
 }
 
 }  // namespace squall::input

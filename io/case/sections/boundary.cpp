@@ -3,19 +3,22 @@
 
 #include <algorithm>
 
-#include "io/case/fingerprint.hpp"
 #include "io/case/sections/sections.hpp"
 
 namespace squall::input {
 namespace {
 
-// In the order of BoundaryKind.
-constexpr std::array<std::string_view, 5> kind_names{"periodic", "wall", "slip", "inflow",
-                                                     "outflow"};
-constexpr std::array<std::string_view, 2> model_names{"none", "log_law"};
+constexpr auto kinds = std::to_array<Choice<BoundaryKind>>({
+    {"periodic", BoundaryKind::periodic},
+    {"wall", BoundaryKind::wall},
+    {"slip", BoundaryKind::slip},
+    {"inflow", BoundaryKind::inflow},
+    {"outflow", BoundaryKind::outflow},
+});
+constexpr auto wall_models = std::to_array<Choice<bool>>({{"none", false}, {"log_law", true}});
 
 bool read_wall_model(const Setting& model, int axis, CaseReader& reader) {
-  if (model.choice({model_names.begin(), model_names.end()}) == 0) return false;
+  if (!model.meaning(wall_models)) return false;
   if (reader.dimensions() == 2) model.fail("a wall model needs a 3D mesh");
   if (reader.setup().viscosity == 0) model.fail("the log law needs a fluid.viscosity above 0");
   if (reader.setup().mesh.cells(axis) < 3) {
@@ -26,21 +29,17 @@ bool read_wall_model(const Setting& model, int axis, CaseReader& reader) {
 
 Boundary read_face(Setting& face, int axis, CaseReader& reader) {
   if (face.type != Setting::Type::table) face.fail_expecting(R"(a kind such as "wall")");
-  face.check_choice("kind", {kind_names.begin(), kind_names.end()});
-  face.check_choice("model", {model_names.begin(), model_names.end()});
+  face.check_choice("kind", names_of(kinds));
+  face.check_choice("model", names_of(wall_models));
   face.allow_only({"kind", "velocity", "model"});
   const Setting& kind = face.require("kind", R"("wall")");
-  const std::size_t choice = kind.choice({kind_names.begin(), kind_names.end()});
-  const std::string key = "boundary." + face.name;
-  reader.record(key, std::string(kind_names[choice]));
 
   Boundary boundary;
-  boundary.kind = static_cast<BoundaryKind>(choice);
+  boundary.kind = kind.meaning(kinds);
   const bool is_wall = boundary.kind == BoundaryKind::wall;
   if (!is_wall) face.rule_out({"model"}, kind, R"(only a face of kind "wall" has a model)");
   if (const Setting* model = face.find("model")) {
     boundary.log_law = read_wall_model(*model, axis, reader);
-    if (boundary.log_law) reader.record(key + ".model", "log_law");
   }
   if (!is_wall && boundary.kind != BoundaryKind::inflow) {
     face.rule_out({"velocity"}, kind, R"(only a face of kind "wall" or "inflow" has a velocity)");
@@ -54,8 +53,6 @@ Boundary read_face(Setting& face, int axis, CaseReader& reader) {
             "a wall can only slide along itself; make the {} component 0, or the kind \"inflow\"",
             axis_names[axis]));
   }
-  reader.record(key + ".velocity",
-                fingerprint(std::span(boundary.velocity).first(reader.dimensions())));
   return boundary;
 }
 

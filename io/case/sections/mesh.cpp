@@ -17,8 +17,8 @@ namespace {
 
 using Faces = std::vector<double>;
 
-// In the order of Cluster.
-Names cluster_names() { return {"min", "max", "both"}; }
+constexpr auto clusters = std::to_array<Choice<Cluster>>(
+    {{"min", Cluster::min}, {"max", Cluster::max}, {"both", Cluster::both}});
 
 Interval read_interval(const Setting& setting, CaseReader& reader) {
   if (setting.type != Setting::Type::list || setting.items.size() != 2) {
@@ -50,8 +50,7 @@ Faces read_uniform(Setting& axis, CaseReader& reader) {
 Faces read_clustered(Setting& axis, CaseReader& reader) {
   const Interval range = read_range(axis, reader);
   const int cells = read_cells(axis, reader);
-  const auto cluster =
-      static_cast<Cluster>(axis.require("cluster", R"("both")").choice(cluster_names()));
+  const Cluster cluster = axis.require("cluster", R"("both")").meaning(clusters);
   const double ratio =
       reader.number(axis.require("ratio", "4"), {.min = 1, .max = max_cluster_ratio});
   return clustered_faces(range, cells, cluster, ratio);
@@ -96,9 +95,9 @@ Faces read_listed(Setting& axis, CaseReader& reader) {
   if (setting.type == Setting::Type::list) {
     for (const Setting& item : setting.items) faces.push_back(reader.number(item));
   } else {
-    const std::filesystem::path path = reader.input_file(setting);
-    faces = setting.locate_errors(
-        [&] { return parse_face_list(read_text_file(path, max_face_list_bytes), path.string()); });
+    const FileContent file = reader.input_file(
+        setting, [](const auto& path) { return read_text_file(path, max_face_list_bytes); });
+    faces = setting.locate_errors([&] { return parse_face_list(file.bytes, file.path); });
   }
   if (faces.size() < 2) {
     setting.fail(fmt::format("an axis needs at least 2 faces, and this has {}", faces.size()));
@@ -120,7 +119,7 @@ Faces read_axis(Setting& axis, CaseReader& reader) {
                                    {{"map"}, {"range", "cells"}, read_mapped},
                                    {{"fine", "spacing", "growth"}, {"range"}, read_graded},
                                    {{"faces"}, {}, read_listed}}};
-  axis.check_choice("cluster", cluster_names());
+  axis.check_choice("cluster", names_of(clusters));
   axis.allow_only(keys);
   const Form* chosen = nullptr;
   const Setting* choice = nullptr;
@@ -179,7 +178,7 @@ void read_mesh(Setting& section, CaseReader& reader) {
     Setting& setting = section.require(axis_names[axis], "{ range = [0, 1], cells = 64 }");
     mesh.faces[axis] = read_axis(setting, reader);
     check_widths(setting, mesh.faces[axis]);
-    reader.record(setting.key, fingerprint(mesh, axis));
+    setting.resolved = fingerprint(mesh, axis);  // whichever form gave the faces
   }
   check_size(section, mesh);
 }

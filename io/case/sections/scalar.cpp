@@ -1,9 +1,6 @@
 // [scalar.NAME]: what the flow carries, such as heat or dye.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "io/case/definitions.hpp"
-#include "io/case/fingerprint.hpp"
 #include "io/case/sections/sections.hpp"
 
 namespace squall::input {
@@ -14,7 +11,7 @@ void read_face(Setting& faces, int axis, int side, Scalar& scalar, CaseReader& r
   const BoundaryKind kind = reader.setup().boundary[axis][side].kind;
   if (kind != BoundaryKind::periodic && kind != BoundaryKind::outflow) {
     scalar.boundary[axis][side] =
-        read_scalar_condition(faces.require(face, "{ gradient = 0 }"), faces.key_of(face), reader);
+        read_scalar_condition(faces.require(face, "{ gradient = 0 }"), reader);
   } else if (const Setting* condition = faces.find(face)) {
     condition->fail(fmt::format("{} is {}, and takes no condition; take this away", face,
                                 kind == BoundaryKind::periodic ? "periodic" : "an outflow"));
@@ -51,22 +48,14 @@ Scalar read_scalar(Setting& table, CaseReader& reader) {
   read_faces(table, scalar, reader);
   if (const Setting* reference = table.find("reference")) {
     scalar.reference = reader.expression(*reference, reader.field_variables("xyz"));
-    reader.record(table.key_of("reference"), fingerprint(*scalar.reference));
   }
 
-  reader.record(table.key_of("diffusivity"), fingerprint(scalar.diffusivity));
-  reader.record(table.key_of("initial"), fingerprint(scalar.initial));
-  reader.record(table.key_of("noise"), fingerprint(scalar.noise));
-  reader.record(table.key_of("source"), fingerprint(scalar.source));
-  reader.record(table.key_of("buoyancy"),
-                fingerprint(std::span(buoyancy).first(reader.dimensions())));
-  if (scalar.noise > 0) reader.record("initial.seed", std::to_string(reader.setup().initial.seed));
   return scalar;
 }
 
 }  // namespace
 
-ScalarCondition read_scalar_condition(Setting& table, const std::string& key, CaseReader& reader) {
+ScalarCondition read_scalar_condition(Setting& table, CaseReader& reader) {
   table.allow_only({"value", "gradient"});
   const Setting* amount = table.latest({"value", "gradient"});
   if (amount == nullptr) table.fail("give a value or a gradient");
@@ -74,11 +63,8 @@ ScalarCondition read_scalar_condition(Setting& table, const std::string& key, Ca
   table.rule_out({is_value ? "gradient" : "value"}, *amount,
                  "give a value or a gradient, not both");
 
-  ScalarCondition condition{
-      is_value ? ScalarCondition::Kind::value : ScalarCondition::Kind::gradient,
-      reader.expression(*amount, reader.field_variables("xyzt"))};
-  reader.record(key, fmt::format("{} {}", amount->name, fingerprint(condition.amount)));
-  return condition;
+  return {is_value ? ScalarCondition::Kind::value : ScalarCondition::Kind::gradient,
+          reader.expression(*amount, reader.field_variables("xyzt"))};
 }
 
 void expand_scalars(Setting& section) {
@@ -88,13 +74,9 @@ void expand_scalars(Setting& section) {
 }
 
 void read_scalars(Setting& section, CaseReader& reader) {
-  Names names;
   for (Setting* table : reader.named_parts(section)) {
     reader.setup().scalars.push_back(read_scalar(*table, reader));
-    names.push_back(table->name);
   }
-  // The order decides each scalar's noise, and how their buoyancies are rounded.
-  if (!names.empty()) reader.record("scalar", fmt::to_string(fmt::join(names, ", ")));
 }
 
 }  // namespace squall::input

@@ -1,8 +1,7 @@
-// The sections of a case file. A new one is a file in this folder and an entry here.
+// The sections of a case file. A new one is a reader in this folder and an entry here.
 #pragma once
 
 #include <array>
-#include <string>
 #include <string_view>
 
 #include "io/case/case_reader.hpp"
@@ -10,8 +9,8 @@
 
 namespace squall::input {
 
-// Each checks its table, adds the defaults to it, fills its part of the case and records what
-// decides the solution. A section that the user left out comes as an empty table.
+// Each reader checks its table, adds the defaults to it and fills its part of the case. A section
+// that the user left out comes as an empty table.
 void read_parameters(Setting& section, CaseReader& reader);
 void read_mesh(Setting& section, CaseReader& reader);
 void read_fluid(Setting& section, CaseReader& reader);
@@ -65,16 +64,10 @@ inline constexpr auto sections = std::to_array<Section>({
 // The entry `precision` of a section.
 Precision read_precision(Setting& section, Precision fallback);
 
-// The entries that [output] shares with a slice.
-Output read_series(Setting& section, CaseReader& reader);
-
-// A coordinate that round-off has put just beyond a face is moved onto it. Fails on `at` otherwise.
-double within_domain(double coordinate, int axis, const Setting& at, CaseReader& reader);
-
 // In a table of faces, x becomes whichever of x_min and x_max is not named, and so on.
 void expand_axes(Setting& faces);
 
-// { value = ... } or { gradient = ... }, which is recorded as physics under `key`.
-ScalarCondition read_scalar_condition(Setting& table, const std::string& key, CaseReader& reader);
+// { value = ... } or { gradient = ... }.
+ScalarCondition read_scalar_condition(Setting& table, CaseReader& reader);
 
 }  // namespace squall::input
