@@ -10,7 +10,6 @@ dependencies:
   - cmake>=3.25
   - ninja
   - pkg-config
-  - assimp
   - cli11
   - fftw
   - fmt

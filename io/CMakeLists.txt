@@ -1,4 +1,4 @@
-find_package(assimp REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 find_package(nlohmann_json REQUIRED)
@@ -28,7 +28,7 @@ add_library(squall_geometry_files STATIC
 )
 target_link_libraries(squall_geometry_files
   PUBLIC squall_solver
-  PRIVATE squall_text assimp::assimp fmt::fmt)
+  PRIVATE squall_text fmt::fmt)
 
 # Case files, and the expressions and meshes in them.
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedCases.cmake)
@@ -129,5 +129,5 @@ add_library(squall_report STATIC
   report/statistics_figures.cpp
   report/sweep_page.cpp
 )
-target_link_libraries(squall_report PUBLIC squall_sweep PRIVATE fmt::fmt PNG::PNG)
+target_link_libraries(squall_report PUBLIC squall_sweep PRIVATE Boost::headers fmt::fmt PNG::PNG)
 target_compile_options(squall_report PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,15 +1,16 @@
-// Assimp parses the file, but takes a cut-off one for a smaller body; the checks here refuse that.
+// A file that is cut off or damaged must never pass for a smaller body, so every count and every
+// vertex is checked as it is read.
 #include "io/geometry/stl.hpp"
 
-#include <assimp/scene.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <assimp/Importer.hpp>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <fstream>
-#include <span>
 #include <string_view>
 
 #include "io/text/file_format.hpp"
@@ -31,7 +32,6 @@ bool is_binary(std::string_view content) {
   return content.substr(0, telling_bytes).find('\0') != std::string_view::npos;
 }
 
-// Of a binary file.
 std::size_t count_in_header(std::string_view content) {
   if (content.size() < header_bytes) throw InputError("is cut off within its header");
   std::size_t count = 0;
@@ -52,17 +52,16 @@ void refuse_too_many(std::size_t count) {
 // of another format does is named for that, whichever check it failed.
 template <class Action>
 auto naming(const std::string& name, std::string_view content, const Action& action) {
-  const std::optional<std::string> advice = foreign_format_advice(content, "STL");
   try {
     return action();
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{} {}", name, advice.value_or(error.what())));
+    throw InputError(
+        fmt::format("{} {}", name, foreign_format_advice(content, "STL").value_or(error.what())));
   }
 }
 
-// These two leave the content as Assimp wants it, and give the number of triangles in it.
-
-std::size_t prepare_binary(std::string& content) {
+// After the header, each triangle is a normal, three corners and two spare bytes.
+std::vector<Point> binary_corners(std::string_view content) {
   if (content.starts_with("\xFF\xFEs") || content.starts_with("\xFF\xFES")) {
     throw InputError("is text in UTF-16; save it as UTF-8");
   }
@@ -73,68 +72,90 @@ std::size_t prepare_binary(std::string& content) {
         fmt::format("is {} or is no STL file: its header counts {} triangles, but it holds {}",
                     held < count ? "cut off" : "damaged", count, held));
   }
-  content.resize(header_bytes + count * triangle_bytes);
-  std::fill_n(content.begin(), title_bytes, ' ');
-  return count;
+  refuse_too_many(count);
+  static_assert(std::endian::native == std::endian::little);
+  std::vector<Point> corners(3 * count);
+  for (std::size_t n = 0; n < corners.size(); ++n) {
+    std::array<float, 3> at{};
+    std::memcpy(at.data(),
+                &content[header_bytes + n / 3 * triangle_bytes + (1 + n % 3) * sizeof at],
+                sizeof at);
+    corners[n] = {at[0], at[1], at[2]};
+  }
+  return corners;
 }
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
+// The size of a number such as 1.25e3, as (whole + 15 decimals) * 10^exponent in single precision.
+// Squall 0.1.0 rounded it so, and its runs continue bit for bit only with the same corners.
+float rounded_in_parts(std::string_view number) {
+  const auto value = [](std::string_view part) {
+    return input::to_number(part.substr(part.starts_with('+') ? 1 : 0)).value_or(0);
+  };
+  const std::size_t e = std::min(number.find('e'), number.size());
+  const std::size_t point = std::min(number.find('.'), e);
+  const std::string_view decimals = number.substr(0, e).substr(std::min(point + 1, e), 15);
+  const double fraction = value(decimals) * std::pow(10.0, -static_cast<double>(decimals.size()));
+  const float mantissa =
+      static_cast<float>(std::abs(value(number.substr(0, point)))) + static_cast<float>(fraction);
+  if (e == number.size()) return mantissa;
+  return mantissa * std::pow(10.0F, static_cast<float>(value(number.substr(e + 1))));
+}
+
 // Some programs write the decimal comma of their locale.
-bool is_number(std::string_view field) {
+std::optional<double> to_coordinate(std::string_view field) {
   std::string plain(field.substr(field.starts_with('+') ? 1 : 0));
   std::ranges::replace(plain, ',', '.');
-  return input::to_number(plain).has_value();
+  const std::optional<double> exact = input::to_number(plain);
+  if (!exact || field.starts_with("+-")) return std::nullopt;
+  return std::isfinite(*exact) ? std::copysign(rounded_in_parts(plain), *exact) : *exact;
 }
 
-// Assimp skips what it does not know, so a fourth number or a letter for a digit would pass unseen.
-bool holds_three_numbers(std::string_view text) {
-  for (int count = 0; count < 3; ++count) {
+// None unless the text is three numbers, each after a blank.
+std::optional<Point> to_corner(std::string_view text) {
+  Point corner{};
+  for (double& coordinate : corner) {
     const auto* const start = std::ranges::find_if_not(text, is_blank);
     const auto* const end = std::find_if(start, text.end(), is_blank);
-    if (start == text.begin() || !is_number({start, end})) return false;
+    const std::optional<double> value = to_coordinate({start, end});
+    if (start == text.begin() || !value) return std::nullopt;
+    coordinate = *value;
     text = {end, text.end()};
   }
-  return text.empty();
+  return text.empty() ? std::optional(corner) : std::nullopt;
 }
 
-// Gathers the corners of all solids into one with no name, from lines in lower case.
-class Facets {
- public:
+// Gathers the corners of all solids, from lines in lower case.
+struct Facets {
+  std::vector<Point> corners;
+  std::size_t count = 0;
+  int corners_of_last = 3;
+  bool is_in_solid = false;
+
   void add_line(std::string_view line, std::size_t number) {
     const auto fail = [&](std::string_view problem) {
       throw InputError(fmt::format("is damaged at line {}: {}", number, problem));
     };
     const bool ends_solid = line.starts_with("endsolid") || line.starts_with("end solid");
     if (line.starts_with("solid")) {
-      if (is_in_solid_) fail("a solid begins before the last one has ended");
-      is_in_solid_ = true;
+      if (is_in_solid) fail("a solid begins before the last one has ended");
+      is_in_solid = true;
     } else if (ends_solid || line.starts_with("facet")) {
-      if (!is_in_solid_) fail("'solid' must come first");
-      if (corners_ != 3) fail(fmt::format("the facet before has {} corners", corners_));
-      is_in_solid_ = !ends_solid;
-      if (!ends_solid) begin_facet();
+      if (!is_in_solid) fail("'solid' must come first");
+      if (corners_of_last != 3)
+        fail(fmt::format("the facet before has {} corners", corners_of_last));
+      is_in_solid = !ends_solid;
+      if (ends_solid) return;
+      corners_of_last = 0;
+      ++count;
     } else if (line.starts_with("vertex")) {
-      if (!holds_three_numbers(line.substr(6))) fail("a vertex needs three numbers");
-      if (++corners_ > 3) fail("this vertex belongs to no triangle");
-      text_.append(line).push_back('\n');
+      const std::optional<Point> corner = to_corner(line.substr(6));
+      if (!corner) fail("a vertex needs three numbers");
+      if (++corners_of_last > 3) fail("this vertex belongs to no triangle");
+      if (corner && count <= max_stl_triangles) corners.push_back(*corner);
     }
   }
-
-  [[nodiscard]] std::size_t count() const { return count_; }
-  std::string text() && { return std::move(text_.append("endsolid\n")); }
-
- private:
-  void begin_facet() {
-    text_ += "facet normal 0 0 0\n";
-    corners_ = 0;
-    ++count_;
-  }
-
-  std::string text_ = "solid\n";
-  std::size_t count_ = 0;
-  int corners_ = 3;
-  bool is_in_solid_ = false;
 };
 
 std::string_view last_line(std::string_view text) {
@@ -149,8 +170,8 @@ bool has_solid(std::string_view text) {
   return false;
 }
 
-std::size_t prepare_text(std::string& content) {
-  content = input::lower_case(input::without_byte_order_mark(content));
+std::vector<Point> text_corners(std::string_view text) {
+  const std::string content = input::lower_case(input::without_byte_order_mark(text));
   if (!has_solid(content)) throw InputError("is no STL file: no line begins with 'solid'");
   const std::string_view last = last_line(content);
   if (last.find("endsolid") == std::string::npos && last.find("end solid") == std::string::npos) {
@@ -161,34 +182,24 @@ std::size_t prepare_text(std::string& content) {
   for (std::string_view rest = content; !rest.empty();) {
     facets.add_line(input::trim(input::take_line(rest)), ++number);
   }
-  const std::size_t count = facets.count();
-  content = std::move(facets).text();
-  return count;
+  refuse_too_many(facets.count);
+  if (facets.corners_of_last != 3) {
+    throw InputError(fmt::format("is damaged: its {} facets have {} corners", facets.count,
+                                 facets.corners.size()));
+  }
+  return std::move(facets.corners);
 }
 
-std::vector<Point> read_corners(std::string content) {
+std::vector<Point> read_corners(std::string_view content) {
   if (content.empty()) throw InputError("is empty");
-  const std::size_t count = is_binary(content) ? prepare_binary(content) : prepare_text(content);
-  if (count == 0) throw InputError("holds no triangles");
-  refuse_too_many(count);
-  Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFileFromMemory(content.data(), content.size(), 0, "stl");
-  if (scene == nullptr) throw InputError(fmt::format("is damaged: {}", importer.GetErrorString()));
-
-  std::vector<Point> corners;
-  corners.reserve(3 * count);
-  for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-    for (const aiVector3D& at : std::span(mesh->mVertices, mesh->mNumVertices)) {
-      if (!std::isfinite(at.x) || !std::isfinite(at.y) || !std::isfinite(at.z)) {
-        throw InputError(fmt::format("is damaged: triangle {} has a corner at [{}, {}, {}]",
-                                     corners.size() / 3 + 1, at.x, at.y, at.z));
-      }
-      corners.push_back({at.x, at.y, at.z});
-    }
-  }
-  if (corners.size() != 3 * count) {
-    throw InputError(
-        fmt::format("is damaged: its {} facets have {} corners", count, corners.size()));
+  std::vector<Point> corners = is_binary(content) ? binary_corners(content) : text_corners(content);
+  if (corners.empty()) throw InputError("holds no triangles");
+  for (std::size_t n = 0; n < corners.size(); ++n) {
+    const auto [x, y, z] = corners[n];
+    if (std::isfinite(x + y + z)) continue;
+    throw InputError(fmt::format("is damaged: triangle {} has a corner at [{}, {}, {}]", n / 3 + 1,
+                                 static_cast<float>(x), static_cast<float>(y),
+                                 static_cast<float>(z)));
   }
   return corners;
 }
@@ -208,7 +219,7 @@ std::string read_stl_file(const std::filesystem::path& path) {
   return input::read_file(path, max_stl_bytes);
 }
 
-std::vector<Point> parse_stl(const std::string& content, const std::string& name) {
+std::vector<Point> parse_stl(std::string_view content, const std::string& name) {
   return naming(name, content, [&] { return read_corners(content); });
 }
 

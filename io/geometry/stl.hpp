@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "solver/case/case.hpp"
@@ -18,6 +19,6 @@ std::string read_stl_file(const std::filesystem::path& path);
 
 // Three corners for each triangle, of all the file's solids. Throws InputError, with `name` in the
 // message, unless the file is whole.
-std::vector<Point> parse_stl(const std::string& content, const std::string& name);
+std::vector<Point> parse_stl(std::string_view content, const std::string& name);
 
 }  // namespace squall

@@ -2,26 +2,18 @@
 
 #include <png.h>
 
-#include <algorithm>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <stdexcept>
-#include <string_view>
 
 namespace squall::report {
 namespace {
 
 std::string base64(std::span<const std::uint8_t> bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(bytes.size() - at, 3);
-    std::uint32_t group = 0;
-    for (std::size_t n = 0; n < count; ++n) group |= std::uint32_t{bytes[at + n]} << (16 - 8 * n);
-    for (std::size_t n = 0; n < 4; ++n) {
-      text += n <= count ? digits[(group >> (18 - 6 * n)) & 63U] : '=';
-    }
-  }
-  return text;
+  using namespace boost::archive::iterators;
+  using Digits = base64_from_binary<transform_width<const std::uint8_t*, 6, 8>>;
+  const std::string digits(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return digits + std::string((4 - digits.size() % 4) % 4, '=');
 }
 
 }  // namespace

@@ -67,6 +67,14 @@ TEST(StlFile, EveryFormGivesTheSameTriangles) {
   }
 }
 
+// Stored runs rely on these corners, which are not the nearest single-precision numbers.
+TEST(StlFile, TextIsRoundedAsVersion010DidIt) {
+  const std::string content =
+      "solid\nfacet\nvertex 7.706e-07 8.24171e-05 -6.82844E-01\nvertex 0 0 0\nvertex 1 1 "
+      "1\nendsolid\n";
+  EXPECT_EQ(parse_stl(content, "a.stl").front(), (Point { @ @ }));
+}
+
 TEST(StlFile, IsRefusedWhereverItIsCutOff) {
   for (const std::string& whole :
        {binary(brick()), binary(brick(), "solid a"), text(brick(), "")}) {
