@@ -9,11 +9,15 @@
 
 namespace squall {
 
+Outcome outcome_of(const std::exception& error) {
+  if (dynamic_cast<const InputError*>(&error) != nullptr)
+    return {ExitCode::bad_input, error.what()};
+  if (dynamic_cast<const Diverged*>(&error) != nullptr) return {ExitCode::diverged, error.what()};
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return {ExitCode::machine_failed, lacks_memory ? "out of memory" : error.what()};
+}
+
 ExitCode exit_code_of(const std::function<ExitCode()>& work, bool aloud) noexcept {
-  const auto report = [&](const char* message, ExitCode code) {
-    if (aloud) std::fprintf(stderr, "error: %s\n", message);
-    return code;
-  };
   try {
     const ExitCode code = work();
     // After a stop, the reader of a pipe may be gone, and the code matters more than the text.
@@ -21,14 +25,10 @@ ExitCode exit_code_of(const std::function<ExitCode()>& work, bool aloud) noexcep
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     }
     return code;
-  } catch (const InputError& error) {
-    return report(error.what(), ExitCode::bad_input);
-  } catch (const Diverged& error) {
-    return report(error.what(), ExitCode::diverged);
-  } catch (const std::bad_alloc&) {
-    return report("out of memory", ExitCode::machine_failed);
   } catch (const std::exception& error) {
-    return report(error.what(), ExitCode::machine_failed);
+    const Outcome outcome = outcome_of(error);
+    if (aloud) std::fprintf(stderr, "error: %s\n", outcome.text.c_str());
+    return outcome.code;
   }
 }
 

@@ -5,12 +5,11 @@
 #include <array>
 #include <optional>
 
+#include "app/cli/exit_code.hpp"
 #include "app/cluster/signals.hpp"
 #include "app/run/progress.hpp"
-#include "solver/errors.hpp"
 
 namespace squall {
-
 namespace {
 
 // What a rank learns by itself, from its clock, a signal or its writer. All act on what any learns.
@@ -49,11 +48,8 @@ class Run {
       output_.drain();
       output_.close(summary());
       return summary();
-    } catch (const Diverged& error) {
-      record_failure(Status::diverged, error);
-      throw;
     } catch (const std::exception& error) {
-      record_failure(Status::failed, error);
+      record_failure(error);
       throw;
     }
   }
@@ -124,8 +120,9 @@ class Run {
     summary_.output_wait_seconds += waited.seconds();
   }
 
-  void record_failure(Status status, const std::exception& error) {
-    summary_.status = status;
+  void record_failure(const std::exception& error) {
+    summary_.status =
+        outcome_of(error).code == ExitCode::diverged ? Status::diverged : Status::failed;
     summary_.stop_reason.clear();
     summary_.error = error.what();
     const auto attempt = [&](const auto& action) {

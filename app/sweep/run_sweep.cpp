@@ -14,15 +14,9 @@
 #include "io/folder/folder_lock.hpp"
 #include "io/folder/report_file.hpp"
 #include "io/folder/run_folder.hpp"
-#include "solver/errors.hpp"
 
 namespace squall {
 namespace {
-
-struct Outcome {
-  ExitCode code = ExitCode::finished;  // as `squall run` would have ended
-  std::string text;
-};
 
 // Before any case starts. Left for its turn, an old run could pass for a result after a stop.
 void clear_replaced_runs(const SweepRequest& request, const SweepPlan& plan) {
@@ -72,18 +66,15 @@ Summary run_on_record(const RunRequest& run, bool shares_device, Worker& worker)
   }
 }
 
+// The code is the one with which `squall run` would have ended.
 Outcome attempt(const SweepRequest& request, const Job& job, Worker& worker) {
   try {
     const Summary end = run_on_record(request.run_of(*job.variant), job.shares_device, worker);
     return {end.status == Status::stopped ? ExitCode::stopped_early : ExitCode::finished,
             fmt::format("{} ({}) at step {}, t = {:.6g}", name_of(end.status), end.stop_reason,
                         end.steps, end.time)};
-  } catch (const Diverged& error) {
-    return {ExitCode::diverged, error.what()};
-  } catch (const InputError& error) {
-    return {ExitCode::bad_input, error.what()};
   } catch (const std::exception& error) {
-    return {ExitCode::machine_failed, error.what()};
+    return outcome_of(error);
   }
 }
 

@@ -12,31 +12,27 @@ namespace {
 using enum Boundaries;
 using enum Stretching;
 
-// What a case has besides its mesh and boundaries.
-enum class Feature : std::uint8_t {
-  driven,    // by a forcing in x y z t u v w, and a bulk velocity along each periodic axis
-  spin,      // a forcing that is linear in u v w
-  pulsed,    // inflows that jump within the first steps
-  wray,      // bodies and implicit diffusion take this table anyway
-  heat,      // a buoyant scalar with a constant source
-  salt,      // another, with a source in x y z t u v w
-  dye,       // a passive scalar with a front and no diffusivity
-  ball,      // a body that holds the heat at a value, and probes
-  block,     // a body through the faces x_max and y_min, with a gradient of heat
-  fin,       // a body that cuts the face x_max in two
-  implicit,  // diffusion, along those axes that have many cells
-  smagorinsky,
-  wale,
-  vreman,
-  log_law,  // on the lower one of each pair of walls
-};
+// What a case has besides its mesh and boundaries, by the word for it in the name of the case.
+using Feature = std::string_view;
+constexpr Feature driven =
+    "driven";  // by a forcing in x y z t u v w, and a bulk velocity along each periodic axis
+constexpr Feature spin = "spin";      // a forcing that is linear in u v w
+constexpr Feature pulsed = "pulsed";  // inflows that jump within the first steps
+constexpr Feature wray = "Wray";      // bodies and implicit diffusion take this table anyway
+constexpr Feature heat = "heat";      // a buoyant scalar with a constant source
+constexpr Feature salt = "salt";      // another, with a source in x y z t u v w
+constexpr Feature dye = "dye";        // a passive scalar with a front and no diffusivity
+constexpr Feature ball = "ball";      // a body that holds the heat at a value, and probes
+constexpr Feature block =
+    "block";                    // a body through the faces x_max and y_min, with a gradient of heat
+constexpr Feature fin = "fin";  // a body that cuts the face x_max in two
+constexpr Feature implicit = "implicit";  // diffusion, along those axes that have many cells
+constexpr Feature smagorinsky = "Smagorinsky";
+constexpr Feature wale = "WALE";
+constexpr Feature vreman = "Vreman";
+constexpr Feature log_law = "log law";  // on the lower one of each pair of walls
 
-// In the order of Feature.
-constexpr std::array feature_names{"driven",   "spin",        "pulsed", "Wray",   "heat",
-                                   "salt",     "dye",         "ball",   "block",  "fin",
-                                   "implicit", "Smagorinsky", "WALE",   "Vreman", "log law"};
-
-struct Recipe {
+struct BoxCase {
   std::vector<BoxAxis> axes;
   std::vector<Feature> features{};  // NOLINT(readability-redundant-member-init)
 
@@ -45,9 +41,7 @@ struct Recipe {
   }
 };
 
-using enum Feature;
-
-std::vector<Recipe> closed_recipes() {
+std::vector<BoxCase> sealed_boxes() {
   return {
       // Every mix of spacings, since they choose between Fourier, cosine and matrix transforms.
       {{{70, periodic}, {37, periodic}, {45, periodic}}},
@@ -99,7 +93,7 @@ std::vector<Recipe> closed_recipes() {
 
 // The solver splits the mesh along its longest stretched axis and puts a periodic one first, so
 // these bring each feature to each of its own axes.
-std::vector<Recipe> engineering_recipes() {
+std::vector<BoxCase> engineering_boxes() {
   return {
       // Open faces.
       {{{70, in_and_out}, {21, walls}, {19, slip, stretched}}},
@@ -146,7 +140,7 @@ std::vector<Recipe> engineering_recipes() {
   };
 }
 
-void add_drives(UnitBox& box) {
+void add_forcing(UnitBox& box) {
   box.acceleration = {"v + sin(2*pi*y - 3*t)", "x*(1 - x) - u", "-z*w"};
   for (int axis = 0; axis < box.dimensions(); ++axis) {
     if (box.axes[axis].ends != periodic) continue;
@@ -167,53 +161,53 @@ void add_scalar(UnitBox& box, const std::string& name, const std::string& keys) 
   }
 }
 
-void add_scalars(UnitBox& box, const Recipe& recipe) {
-  if (recipe.has(heat)) {
+void add_scalars(UnitBox& box, const BoxCase& spec) {
+  if (spec.has(heat)) {
     add_scalar(
         box, "heat",
         fmt::format(R"toml(diffusivity = {}, initial = "sin(2*pi*(x + y))", noise = 0.1, )toml"
                     "source = 0.5, buoyancy = {}",
                     1.4 * box.viscosity, box.vector_text({"0.3", "1", "-0.5"})));
   }
-  if (recipe.has(salt)) {
+  if (spec.has(salt)) {
     add_scalar(
         box, "salt",
         fmt::format(R"(diffusivity = {}, initial = "x*y", source = "u*x - v*t", reference = "y", )"
                     "buoyancy = {}",
                     box.viscosity / 2, box.vector_text({"-1", "0", "0.4"})));
   }
-  if (recipe.has(dye)) add_scalar(box, "dye", R"(diffusivity = 0, initial = "x + y < 0.9")");
+  if (spec.has(dye)) add_scalar(box, "dye", R"(diffusivity = 0, initial = "x + y < 0.9")");
 }
 
-void add_bodies(UnitBox& box, const Recipe& recipe) {
+void add_bodies(UnitBox& box, const BoxCase& spec) {
   const auto add = [&](const char* name, const std::string& keys, const char* heating) {
     box.settings.push_back(fmt::format("body.{}={{ {} }}", name, keys));
-    if (!recipe.has(heat)) return;
+    if (!spec.has(heat)) return;
     box.settings.push_back(fmt::format(R"(body.{}.scalar.heat.{}="1 - x*t")", name, heating));
   };
-  if (recipe.has(ball)) {
+  if (spec.has(ball)) {
     add("ball",
         R"(shape = "sphere", radius = 0.21, center = )" + box.vector_text({"0.42", "0.56", "0.49"}),
         "value");
     box.settings.push_back("probe.near.at=" + box.vector_text({"0.64", "0.57", "0.5"}));
     box.settings.push_back("probe.far.at=" + box.vector_text({"0.01", "0.81", "0.77"}));
   }
-  if (recipe.has(block)) {
+  if (spec.has(block)) {
     add("block",
         fmt::format(R"(shape = "box", min = {}, max = {})",
                     box.vector_text({"0.73", "-0.1", "0.2"}),
                     box.vector_text({"1.12", "0.28", "0.67"})),
         "gradient");
   }
-  if (recipe.has(fin))
+  if (spec.has(fin))
     add("fin", R"toml(distance = "max(0.6 - x, abs(y - 0.4) - 0.07)")toml", "value");
 }
 
-void add_models(UnitBox& box, const Recipe& recipe) {
-  if (recipe.has(smagorinsky)) box.settings.emplace_back("turbulence.model=smagorinsky");
-  if (recipe.has(wale)) box.settings.emplace_back("turbulence.model=wale");
-  if (recipe.has(vreman)) box.settings.emplace_back("turbulence.model=vreman");
-  if (!recipe.has(log_law)) return;
+void add_models(UnitBox& box, const BoxCase& spec) {
+  if (spec.has(smagorinsky)) box.settings.emplace_back("turbulence.model=smagorinsky");
+  if (spec.has(wale)) box.settings.emplace_back("turbulence.model=wale");
+  if (spec.has(vreman)) box.settings.emplace_back("turbulence.model=vreman");
+  if (!spec.has(log_law)) return;
   box.viscosity = 1e-4;  // low enough to put the third cell in the logarithmic layer
   for (int axis = 0; axis < box.dimensions(); ++axis) {
     if (box.kind(axis, 0) != BoundaryKind::wall) continue;
@@ -221,21 +215,21 @@ void add_models(UnitBox& box, const Recipe& recipe) {
   }
 }
 
-NamedCase make_case(const Recipe& recipe, Precision precision) {
-  UnitBox box = stirred_box(recipe.axes, recipe.has(implicit) ? 0.05 : 0.002);
-  box.settings.emplace_back(recipe.has(implicit) ? "solver.diffusion=implicit"
-                                                 : "solver.diffusion=explicit");
-  if (recipe.has(driven)) add_drives(box);
-  if (recipe.has(spin)) box.acceleration = {"2*v - u/2 + 1", "-2*u", "(u - w)/4"};
-  if (recipe.has(pulsed)) box.inflow_speed = "t > 0.005 ? 1.5 : 1";
-  add_models(box, recipe);
-  add_scalars(box, recipe);
-  add_bodies(box, recipe);
+NamedCase make_case(const BoxCase& spec, Precision precision) {
+  UnitBox box = stirred_box(spec.axes, spec.has(implicit) ? 0.05 : 0.002);
+  box.settings.emplace_back(spec.has(implicit) ? "solver.diffusion=implicit"
+                                               : "solver.diffusion=explicit");
+  if (spec.has(driven)) add_forcing(box);
+  if (spec.has(spin)) box.acceleration = {"2*v - u/2 + 1", "-2*u", "(u - w)/4"};
+  if (spec.has(pulsed)) box.inflow_speed = "t > 0.005 ? 1.5 : 1";
+  add_models(box, spec);
+  add_scalars(box, spec);
+  add_bodies(box, spec);
 
   NamedCase named{box.description(),
-                  box.to_case(precision, recipe.has(wray) ? Scheme::wray : Scheme::shu_osher)};
-  for (const Feature feature : recipe.features) {
-    named.name += fmt::format(" {}", feature_names[static_cast<int>(feature)]);
+                  box.to_case(precision, spec.has(wray) ? Scheme::wray : Scheme::shu_osher)};
+  for (const Feature feature : spec.features) {
+    named.name += fmt::format(" {}", feature);
   }
   return named;
 }
@@ -244,8 +238,8 @@ NamedCase make_case(const Recipe& recipe, Precision precision) {
 
 std::vector<NamedCase> comparison_cases(Precision precision) {
   std::vector<NamedCase> cases;
-  for (const std::vector<Recipe>& recipes : {closed_recipes(), engineering_recipes()}) {
-    for (const Recipe& recipe : recipes) cases.push_back(make_case(recipe, precision));
+  for (const std::vector<BoxCase>& group : {sealed_boxes(), engineering_boxes()}) {
+    for (const BoxCase& spec : group) cases.push_back(make_case(spec, precision));
   }
   return cases;
 }

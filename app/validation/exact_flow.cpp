@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 #include <utility>
 
 #include "app/validation/field.hpp"
@@ -13,18 +14,27 @@
 namespace squall {
 namespace {
 
-// A function F of one coordinate and its first three derivatives, in the order of Ends. It gives
-// the normal velocity and F' the tangential, so F = 0 on a closed face, F' = 0 as well on a wall at
-// rest, and F'' = 0 on a slip face.
-constexpr std::array<std::array<const char*, 4>, closed_boundaries.size()> profiles{{
-    {"sin(2*pi*{0} + 1)/(2*pi)", "cos(2*pi*{0} + 1)", "-2*pi*sin(2*pi*{0} + 1)",
-     "-4*pi^2*cos(2*pi*{0} + 1)"},
-    {"sin(pi*{0})^2/pi", "sin(2*pi*{0})", "2*pi*cos(2*pi*{0})", "-4*pi^2*sin(2*pi*{0})"},
-    {"{0}*(2 - {0} - {0}^2)/3", "(2 - 2*{0})/3 - {0}^2", "-2/3 - 2*{0}", "-2"},
-    {"sin(pi*{0})/pi", "cos(pi*{0})", "-pi*sin(pi*{0})", "-pi^2*cos(pi*{0})"},
-    {"{0}^2*(3 - 5*{0} + 2*{0}^2)", "{0}*(6 - 15*{0} + 8*{0}^2)", "6 - 30*{0} + 24*{0}^2",
-     "48*{0} - 30"},
-}};
+// A function F of one coordinate and its first three derivatives. F gives the normal velocity and
+// F' the tangential, so F = 0 on every wall and slip face, F' = 0 as well on a wall at rest, and
+// F'' = 0 on a slip face.
+std::array<const char*, 4> profile_between(Boundaries boundaries) {
+  switch (boundaries) {
+    case Boundaries::periodic:
+      return {"sin(2*pi*{0} + 1)/(2*pi)", "cos(2*pi*{0} + 1)", "-2*pi*sin(2*pi*{0} + 1)",
+              "-4*pi^2*cos(2*pi*{0} + 1)"};
+    case Boundaries::walls:
+      return {"sin(pi*{0})^2/pi", "sin(2*pi*{0})", "2*pi*cos(2*pi*{0})", "-4*pi^2*sin(2*pi*{0})"};
+    case Boundaries::moving_walls:
+      return {"{0}*(2 - {0} - {0}^2)/3", "(2 - 2*{0})/3 - {0}^2", "-2/3 - 2*{0}", "-2"};
+    case Boundaries::slip:
+      return {"sin(pi*{0})/pi", "cos(pi*{0})", "-pi*sin(pi*{0})", "-pi^2*cos(pi*{0})"};
+    case Boundaries::wall_and_slip:
+      return {"{0}^2*(3 - 5*{0} + 2*{0}^2)", "{0}*(6 - 15*{0} + 8*{0}^2)", "6 - 30*{0} + 24*{0}^2",
+              "48*{0} - 30"};
+    default:
+      throw std::logic_error("there is no manufactured flow between these boundaries");
+  }
+}
 
 // u_i = c_i F_i(x_i) times F_j'(x_j) for the other axes j, differentiated `order` times along
 // `along`. Its divergence is (sum of c) F_x' F_y' F_z', and the c sum to zero.
@@ -34,7 +44,7 @@ std::string manufactured_velocity(const std::vector<BoxAxis>& axes, int componen
   std::string text = std::to_string(c[component]);
   for (int axis = 0; std::cmp_less(axis, axes.size()); ++axis) {
     const int derivative = (axis == component ? 0 : 1) + (axis == along ? order : 0);
-    const char* profile = profiles[static_cast<int>(axes[axis].ends)][derivative];
+    const char* profile = profile_between(axes[axis].ends)[derivative];
     text += fmt::format("*({})", fmt::format(fmt::runtime(profile), axis_names[axis]));
   }
   return fmt::format("({})", text);

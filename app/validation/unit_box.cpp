@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -11,30 +12,32 @@
 namespace squall {
 namespace {
 
-struct EndsTraits {
+struct BoundaryPair {
+  Boundaries boundaries;
   const char* name;
   std::array<BoundaryKind, 2> kinds;
 };
 
-const EndsTraits& traits_of(Boundaries ends) {
+const BoundaryPair& pair_of(Boundaries boundaries) {
   using enum BoundaryKind;
-  // In the order of Ends.
-  static constexpr auto traits = std::to_array<EndsTraits>({{"periodic", {periodic, periodic}},
-                                                            {"walls", {wall, wall}},
-                                                            {"moving", {wall, wall}},
-                                                            {"slip", {slip, slip}},
-                                                            {"wall+slip", {wall, slip}},
-                                                            {"in+out", {inflow, outflow}},
-                                                            {"out+in", {outflow, inflow}},
-                                                            {"inflows", {inflow, inflow}},
-                                                            {"outflows", {outflow, outflow}}});
-  return traits[static_cast<int>(ends)];
+  static constexpr auto pairs = std::to_array<BoundaryPair>({
+      {Boundaries::periodic, "periodic", {periodic, periodic}},
+      {Boundaries::walls, "walls", {wall, wall}},
+      {Boundaries::moving_walls, "moving", {wall, wall}},
+      {Boundaries::slip, "slip", {slip, slip}},
+      {Boundaries::wall_and_slip, "wall+slip", {wall, slip}},
+      {Boundaries::in_and_out, "in+out", {inflow, outflow}},
+      {Boundaries::out_and_in, "out+in", {outflow, inflow}},
+      {Boundaries::inflows, "inflows", {inflow, inflow}},
+      {Boundaries::outflows, "outflows", {outflow, outflow}},
+  });
+  return pairs.at(std::ranges::find(pairs, boundaries, &BoundaryPair::boundaries) - pairs.begin());
 }
 
 std::string mesh_text(const BoxAxis& along, int axis) {
   std::string uniform = fmt::format("range = [0, 1], cells = {}", along.cells);
   if (along.spacing == Stretching::uniform) return uniform;
-  // A periodic axis stays smooth across its seam.
+  // A periodic axis stays smooth where it wraps around.
   if (along.ends == Boundaries::periodic) {
     return fmt::format(R"toml({0}, map = "s + 0.05*(sin(2*pi*s + {1}) - sin({1}))")toml", uniform,
                        axis + 1);
@@ -46,11 +49,9 @@ std::string mesh_text(const BoxAxis& along, int axis) {
 }
 
 std::string boundary_text(const UnitBox& box, int axis, int side) {
-  // In the order of BoundaryKind.
-  constexpr std::array names{"periodic", "wall", "slip", "inflow", "outflow"};
   const Boundaries ends = box.axes[axis].ends;
   const BoundaryKind kind = box.kind(axis, side);
-  const char* name = names[static_cast<int>(kind)];
+  const std::string_view name = name_of(kind);
   if (ends != Boundaries::moving_walls && kind != BoundaryKind::inflow) {
     return fmt::format(R"("{}")", name);
   }
@@ -65,7 +66,7 @@ std::string boundary_text(const UnitBox& box, int axis, int side) {
 }  // namespace
 
 BoundaryKind UnitBox::kind(int axis, int side) const {
-  return traits_of(axes[axis].ends).kinds[side];
+  return pair_of(axes[axis].ends).kinds[side];
 }
 
 std::string UnitBox::vector_text(const std::array<std::string, 3>& vector) const {
@@ -77,7 +78,7 @@ std::string UnitBox::description() const {
   std::vector<std::string> kinds;
   for (const BoxAxis& axis : axes) {
     cells.push_back(axis.cells);
-    kinds.emplace_back(traits_of(axis.ends).name);
+    kinds.emplace_back(pair_of(axis.ends).name);
     if (axis.spacing == Stretching::stretched) kinds.back() += '*';
   }
   return fmt::format("{} {}", fmt::join(cells, "x"), fmt::join(kinds, "/"));

@@ -65,7 +65,8 @@ LoadedCase parse_case(std::string_view text, const std::string& name,
 // `run_settings` of the result are valid. No file is read. `label` names the text in messages.
 LoadedCase with_run_settings_of(std::string_view text, const std::string& label, const Case& setup);
 
-// As a case file spells it.
+// The words of a case file.
+std::string_view name_of(BoundaryKind kind);
 constexpr const char* name_of(Precision precision) {
   return precision == Precision::float32 ? "single" : "double";
 }

@@ -1,7 +1,6 @@
 // The two JSON files of a run: summary.json for its user, and manifest.json for its next start.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -16,8 +15,19 @@ namespace squall {
 enum class Status : std::uint8_t { running, finished, stopped, diverged, failed };
 
 inline const char* name_of(Status status) {
-  constexpr std::array names{"running", "finished", "stopped", "diverged", "failed"};
-  return names[static_cast<int>(status)];
+  switch (status) {
+    case Status::running:
+      return "running";
+    case Status::finished:
+      return "finished";
+    case Status::stopped:
+      return "stopped";
+    case Status::diverged:
+      return "diverged";
+    case Status::failed:
+      break;
+  }
+  return "failed";
 }
 
 // docs/output.md says what each entry means.

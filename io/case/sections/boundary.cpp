@@ -105,3 +105,10 @@ void read_boundary(Setting& section, CaseReader& reader) {
 }
 
 }  // namespace squall::input
+
+std::string_view squall::name_of(BoundaryKind kind) {
+  using input::kinds;
+  return kinds
+      .at(std::ranges::find(kinds, kind, &input::Choice<BoundaryKind>::value) - kinds.begin())
+      .name;
+}
