@@ -24,13 +24,11 @@ add_custom_target(squall_version
 add_library(squall_app STATIC
   cli/command_line.cpp
   cli/describe.cpp
-  cli/describe_bodies.cpp
   cli/exit_code.cpp
   cli/log.cpp
   cluster/device_choice.cpp
   cluster/environment.cpp
   cluster/launch.cpp
-  cluster/signals.cpp
   commands/bench.cpp
   commands/cases.cpp
   commands/check.cpp
@@ -38,21 +36,18 @@ add_library(squall_app STATIC
   commands/run.cpp
   commands/sweep.cpp
   commands/validate.cpp
-  run/idle_settings.cpp
-  run/progress.cpp
   run/run_case.cpp
   run/run_plan.cpp
+  run/run_request.cpp
   run/run_to_end.cpp
   run/schedule.cpp
   run/source_check.cpp
   run/time_loop.cpp
   run/unrecorded_source.cpp
-  run/wall_budget.cpp
-  sweep/dispatcher.cpp
   sweep/resources.cpp
   sweep/run_sweep.cpp
   sweep/sweep_plan.cpp
-  sweep/task_share.cpp
+  sweep/sweep_request.cpp
   ${version_source}
 )
 target_link_libraries(squall_app

@@ -1,4 +1,4 @@
-#include "app/cli/command_line.hpp"
+#include "app/cli/command.hpp"
 
 int main(int argc, char** argv) {
   return static_cast<int>(squall::run_program({argv, argv + argc}));

@@ -12,10 +12,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(squall_text STATIC
   text/csv.cpp
   text/duration.cpp
-  text/face_list.cpp
   text/file_format.cpp
-  text/number_style.cpp
-  text/suggestion.cpp
   text/table.cpp
   text/text.cpp
 )
@@ -33,7 +30,6 @@ target_link_libraries(squall_geometry_files
 # Case files, and the expressions and meshes in them.
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedCases.cmake)
 add_library(squall_input STATIC
-  case/builtin_cases.cpp
   case/case_file.cpp
   case/case_reader.cpp
   case/fingerprint.cpp
@@ -47,8 +43,7 @@ add_library(squall_input STATIC
   case/sections/scalar.cpp
   case/sections/stepping.cpp
   case/setting.cpp
-  case/toml_reader.cpp
-  case/toml_writer.cpp
+  case/toml.cpp
   expression/parser.cpp
   expression/tokens.cpp
 )
@@ -66,34 +61,28 @@ add_library(squall_output STATIC
   folder/files.cpp
   folder/folder_lock.cpp
   folder/records.cpp
-  folder/report_file.cpp
   folder/run_folder.cpp
-  hdf5/cell_file.cpp
   hdf5/field_file.cpp
   hdf5/file.cpp
   hdf5/handle.cpp
-  hdf5/packed_rows.cpp
   hdf5/shared_file.cpp
-  output/buffer_pool.cpp
-  output/job_queue.cpp
   output/monitor_file.cpp
-  output/monitor_reader.cpp
   output/profiles.cpp
   output/run_output.cpp
   output/slices.cpp
   output/snapshot_series.cpp
   output/statistics_files.cpp
+  output/writer_thread.cpp
   output/xdmf.cpp
   restart/checkpoint.cpp
   restart/checksum.cpp
   restart/earlier_flow.cpp
-  restart/interpolation.cpp
   restart/source_record.cpp
 )
 target_include_directories(squall_output SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(squall_output
   PUBLIC squall_solver Threads::Threads
-  PRIVATE hdf5::hdf5 hdf5::hdf5_hl fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE squall_text hdf5::hdf5 hdf5::hdf5_hl fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 if(HDF5_IS_PARALLEL)  # it serves as well as the serial one, but its header includes MPI's
   find_package(MPI REQUIRED COMPONENTS CXX)
@@ -105,7 +94,6 @@ add_library(squall_sweep STATIC
   sweep/case_table.cpp
   sweep/sweep_folder.cpp
   sweep/variant.cpp
-  sweep/vary.cpp
 )
 target_link_libraries(squall_sweep
   PUBLIC squall_input squall_output
@@ -114,16 +102,12 @@ target_compile_options(squall_sweep PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # report.html: charts, pictures and tables from an output folder.
 add_library(squall_report STATIC
-  report/axis.cpp
   report/chart.cpp
-  report/curves.cpp
   report/field_figures.cpp
   report/frame.cpp
   report/html.cpp
-  report/image.cpp
   report/mesh_section.cpp
   report/picture.cpp
-  report/plane.cpp
   report/report.cpp
   report/run_page.cpp
   report/statistics_figures.cpp

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -20,32 +22,41 @@ struct Option {
   bool required = false;
 };
 
-class Command {
- public:
-  Command(std::string name, std::string help) : name_(std::move(name)), help_(std::move(help)) {}
-  Command(const Command&) = delete;
-  Command& operator=(const Command&) = delete;
-  virtual ~Command() = default;
-
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const std::string& help() const { return help_; }
-
-  virtual std::vector<Option> options() = 0;
-  // Called once the options' targets are filled in. Errors are thrown.
-  virtual ExitCode execute() = 0;
-
- private:
-  std::string name_;
-  std::string help_;
+struct Command {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  // Owns the options' targets, and is called once they are filled in. Errors are thrown.
+  std::function<ExitCode()> execute;
 };
 
 // Each is in commands/NAME.cpp, and in the list in command_line.cpp.
-std::unique_ptr<Command> run_command();
-std::unique_ptr<Command> check_command();
-std::unique_ptr<Command> validate_command();
-std::unique_ptr<Command> bench_command();
-std::unique_ptr<Command> sweep_command();
-std::unique_ptr<Command> report_command();
-std::unique_ptr<Command> cases_command();
+Command run_command();
+Command check_command();
+Command validate_command();
+Command bench_command();
+Command sweep_command();
+Command report_command();
+Command cases_command();
+
+// The options that several commands share.
+
+inline Option case_option(std::string& file_or_name, bool required = true) {
+  return {"CASE", "", "A TOML file, or the name of a built-in case", &file_or_name, required};
+}
+
+inline Option set_option(std::vector<std::string>& overrides) {
+  return {"--set", "KEY=VALUE", "Change a setting of the case, such as mesh.x.cells=512",
+          &overrides};
+}
+
+inline Option device_option(std::string& choice) {
+  choice = "auto";
+  return {"--device", "auto|gpu|gpu:N|cpu", "Where to compute (default: a GPU if there is one)",
+          &choice};
+}
+
+// From the arguments to a command, and from its errors to an exit code.
+ExitCode run_program(std::span<const char* const> arguments) noexcept;
 
 }  // namespace squall

@@ -1,27 +1,15 @@
-#include "app/cli/command_line.hpp"
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <type_traits>
 
 #include "app/cli/command.hpp"
 #include "app/cli/version.hpp"
-#include "io/text/suggestion.hpp"
+#include "io/text/text.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
-
 namespace {
-
-using Commands = std::vector<std::unique_ptr<Command>>;
-
-// In the order of the help.
-constexpr std::array all_commands{
-    run_command,   check_command,  validate_command, bench_command,
-    sweep_command, report_command, cases_command,
-};
 
 void add_option(CLI::App& parser, const Option& option) {
   const auto add = [&]<class T>(T* target) {
@@ -39,9 +27,8 @@ void add_option(CLI::App& parser, const Option& option) {
   std::visit(add, option.target);
 }
 
-void refuse_unknown_command(std::string_view word, const Commands& commands) {
-  input::Names names;
-  for (const auto& command : commands) names.emplace_back(command->name());
+void refuse_unknown_command(std::string_view word, const std::vector<Command>& commands) {
+  const input::Names names = input::names_of(commands);
   if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
   throw InputError("there is no command '" + std::string(word) + "'; " +
                    input::suggestion(word, names));
@@ -51,11 +38,12 @@ ExitCode dispatch(std::span<const char* const> arguments) {
   CLI::App parser("Incompressible flow on structured grids. Try: squall run cavity", "squall");
   parser.set_version_flag("--version", build_description, "Print the version and what is built in");
   parser.require_subcommand(0, 1);
-  Commands commands;
-  for (const auto make : all_commands) {
-    Command& command = *commands.emplace_back(make());
-    CLI::App& subparser = *parser.add_subcommand(command.name(), command.help());
-    for (const Option& option : command.options()) add_option(subparser, option);
+  // In the order of the help.
+  const std::vector commands{run_command(),   check_command(),  validate_command(), bench_command(),
+                             sweep_command(), report_command(), cases_command()};
+  for (const Command& command : commands) {
+    CLI::App& subparser = *parser.add_subcommand(command.name, command.help);
+    for (const Option& option : command.options) add_option(subparser, option);
   }
 
   if (arguments.size() > 1) refuse_unknown_command(arguments[1], commands);
@@ -67,8 +55,8 @@ ExitCode dispatch(std::span<const char* const> arguments) {
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) + "; --help shows the usage");
   }
-  for (const auto& command : commands) {
-    if (parser.got_subcommand(command->name())) return command->execute();
+  for (const Command& command : commands) {
+    if (parser.got_subcommand(command.name)) return command.execute();
   }
   std::fputs(parser.help().c_str(), stderr);
   return ExitCode::bad_input;

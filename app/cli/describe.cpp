@@ -4,12 +4,70 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <cmath>
 
 #include "io/case/case_file.hpp"
+#include "io/geometry/pose.hpp"
 #include "solver/case/axes.hpp"
+#include "solver/geometry/surface_shape.hpp"
+#include "solver/geometry/wording.hpp"
 #include "solver/physics/diffusion_plan.hpp"
 
 namespace squall {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe_surface(const SurfaceShape& surface) {
+  const Mending& mending = surface.mending();
+  std::string text = fmt::format("{} in {}, {}", counted(mending.triangles, "triangle"),
+                                 counted(surface.shell_count(), "shell"),
+                                 counted(mending.open_edges, "open edge"));
+  if (!mending.holes.empty())
+    text += fmt::format(", {} closed", counted(mending.holes.size(), "hole"));
+  if (mending.turned > 0) text += fmt::format(", {} turned", counted(mending.turned, "triangle"));
+  return text;
+}
+
+bool sticks_out(const Extent& bounds, const Mesh& mesh) {
+  const Extent domain = extent_of(mesh).grown(1e-5 * bounds.longest());
+  for (int axis = 0; axis < mesh.dimensions; ++axis) {
+    if (bounds.min[axis] < domain.min[axis] || bounds.max[axis] > domain.max[axis]) return true;
+  }
+  return false;
+}
+
+// In 2D the volume is an area, and the file's is its mean over the depth.
+std::string describe_volume(double gridded, const SurfaceShape* surface, const Mesh& mesh) {
+  std::string text = fmt::format("{:.5g} on the grid", gridded);
+  if (surface == nullptr) return text;
+  const Extent& bounds = surface->vertex_bounds();
+  const bool is_sheet = surface->volume() < 1e-9 * std::pow(bounds.longest(), 3);
+  if (is_sheet) return text + ", none in the file";
+  const double enclosed = surface->volume() / (mesh.dimensions == 2 ? bounds.length(2) : 1);
+  text += fmt::format(", {:.5g} in the file ({:+.2f}%)", enclosed, 100 * (gridded / enclosed - 1));
+  if (sticks_out(bounds, mesh)) text += "; part of it lies outside the domain";
+  if (surface->shell_count() > 1) text += "; in the file, overlaps count twice";
+  return text;
+}
+
+void warn_of_thin_parts(const Body& body, Log& log) {
+  log.warn(fmt::format(
+      "body.{} has parts thinner than a cell; they stay tight, but act up to a cell thick",
+      body.name));
+}
+
+// More than a crack or a lost triangle may be an opening that the flow was meant to pass.
+void warn_of_holes(const Case& setup, const Body& body, Log& log) {
+  const Hole hole = largest_closed_hole(*body.shape, setup.mesh);
+  if (hole.share < 1e-3) return;
+  log.warn(fmt::format("body.{} has a hole from {}, of {:.2g}% of its area; it is taken as closed",
+                       body.name, extent_text(hole.bounds, 3), 100 * hole.share));
+}
+
+}  // namespace
 
 std::string describe_size(const Case& setup) {
   std::string text = std::to_string(setup.mesh.cells(0));
@@ -44,6 +102,40 @@ std::string describe_bytes(double bytes) {
   std::size_t unit = 0;
   for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
   return fmt::format("{:.3g} {}", bytes, units[unit]);
+}
+
+void warn_of_bodies(const Case& setup, Log& log) {
+  for (const Body& body : setup.bodies) {
+    warn_of_holes(setup, body, log);
+    if (summarise_body(setup, body).thin.area > 0) warn_of_thin_parts(body, log);
+  }
+}
+
+std::vector<Fact> describe_body(const Case& setup, const Body& body, const BodySummary& summary,
+                                Log& log) {
+  const int dimensions = setup.mesh.dimensions;
+  const auto* surface = dynamic_cast<const SurfaceShape*>(body.shape.get());
+  const std::span cells = std::span(summary.cells).first(dimensions);
+
+  warn_of_holes(setup, body, log);
+  std::vector<Fact> facts{{"body", body.name}};
+  if (surface != nullptr) facts.push_back({"  surface", describe_surface(*surface)});
+  facts.push_back({"  bounds", surface != nullptr ? extent_text(surface->vertex_bounds(), 3)
+                                                  : extent_text(summary.bounds, dimensions)});
+  facts.push_back({"  cells", fmt::format("{} across", fmt::join(cells, " x "))});
+  facts.push_back({"  volume", describe_volume(summary.volume, surface, setup.mesh)});
+  facts.push_back({"  moments", "about " + point_text(body.center, dimensions)});
+  if (summary.thin.area == 0) {
+    facts.push_back({"  thin", "no part is thinner than a cell"});
+    return facts;
+  }
+  const double share = summary.thin.area / summary.area;
+  facts.push_back(
+      {"  thin",
+       fmt::format("{:.3g}% of the surface is on parts thinner than a cell, down to {:.2g} at {}",
+                   100 * share, summary.thin.least, point_text(summary.thin.at, dimensions))});
+  warn_of_thin_parts(body, log);
+  return facts;
 }
 
 }  // namespace squall

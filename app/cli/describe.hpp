@@ -2,8 +2,11 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "app/cli/log.hpp"
 #include "solver/case/case.hpp"
+#include "solver/immersed/body_summary.hpp"
 
 namespace squall {
 
@@ -18,5 +21,17 @@ std::string describe_diffusion(const Case& setup);
 
 // Such as "4.29 GB".
 std::string describe_bytes(double bytes);
+
+struct Fact {
+  std::string label;
+  std::string text;
+};
+
+// What the mesh sees of a body. Warns of whatever makes it differ from the one that was given.
+std::vector<Fact> describe_body(const Case& setup, const Body& body, const BodySummary& summary,
+                                Log& log);
+
+// Gives only the warnings of describe_body(), for all bodies.
+void warn_of_bodies(const Case& setup, Log& log);
 
 }  // namespace squall

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/common_options.hpp"
+#include "app/cli/command.hpp"
 #include "app/cli/log.hpp"
 #include "app/run/run_request.hpp"
 

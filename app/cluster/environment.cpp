@@ -3,17 +3,20 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
+#include <cerrno>
 #include <charconv>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <memory>
 #include <stdexcept>
+#include <system_error>
 
 #include "solver/errors.hpp"
 
 namespace squall {
-
 namespace {
 
 std::string variable(const char* name) {
@@ -38,6 +41,23 @@ std::optional<std::int64_t> ask_for_end_time(std::int64_t job) {
   throw std::runtime_error(fmt::format("squeue does not tell when job {} ends", job));
 }
 
+std::atomic<int> first_signal = 0;
+static_assert(std::atomic<int>::is_always_lock_free);
+
+void note(int signal) {
+  int none = 0;
+  first_signal.compare_exchange_strong(none, signal);
+}
+
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  if (sigaction(signal, &action, nullptr) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot catch signals");
+  }
+}
+
 }  // namespace
 
 std::optional<std::int64_t> whole_number(std::string_view text) {
@@ -47,13 +67,15 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
   return number;
 }
 
+std::optional<std::int64_t> number_in(const char* name) { return whole_number(variable(name)); }
+
 std::optional<std::string> gpu_grant() {
   for (const char* name : {"SLURM_STEP_GPUS", "SLURM_JOB_GPUS", "CUDA_VISIBLE_DEVICES"}) {
     const std::string value = variable(name);
     const bool names_none = value.empty() || value == "-1" || value == "NoDevFiles";
     if (!names_none) return fmt::format("{}={}", name, value);
   }
-  const std::int64_t count = whole_number(variable("SLURM_GPUS_ON_NODE")).value_or(0);
+  const std::int64_t count = number_in("SLURM_GPUS_ON_NODE").value_or(0);
   if (count > 0) return fmt::format("SLURM_GPUS_ON_NODE={}", count);
   return std::nullopt;
 }
@@ -74,21 +96,39 @@ std::optional<bool> gpu_direct_setting() {
 Launch find_launch() {
   // Slurm's comes last: under mpirun in a job, it counts mpirun's daemons.
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const auto copies = whole_number(variable(name))) {
+    if (const auto copies = number_in(name)) {
       return {*copies, fmt::format("{}={}", name, *copies), !variable("PMIX_RANK").empty()};
     }
   }
   return {};
 }
 
-bool job_was_requeued() { return whole_number(variable("SLURM_RESTART_COUNT")).value_or(0) > 0; }
+bool job_was_requeued() { return number_in("SLURM_RESTART_COUNT").value_or(0) > 0; }
 
 std::optional<double> seconds_left_in_job() {
-  auto end = whole_number(variable("SLURM_JOB_END_TIME"));
-  const auto job = whole_number(variable("SLURM_JOB_ID"));
+  auto end = number_in("SLURM_JOB_END_TIME");
+  const auto job = number_in("SLURM_JOB_ID");
   if (!end && job) end = ask_for_end_time(*job);
   if (!end) return std::nullopt;
   return static_cast<double>(*end - std::time(nullptr));
+}
+
+void catch_stop_signals() {
+  for (const int signal : {SIGUSR1, SIGTERM, SIGINT}) handle(signal, note);
+  for (const int signal : {SIGPIPE, SIGXFSZ}) handle(signal, SIG_IGN);
+}
+
+std::string_view caught_signal() {
+  switch (first_signal.load()) {
+    case SIGUSR1:
+      return "SIGUSR1";
+    case SIGTERM:
+      return "SIGTERM";
+    case SIGINT:
+      return "SIGINT";
+    default:
+      return {};
+  }
 }
 
 }  // namespace squall

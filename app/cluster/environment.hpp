@@ -1,4 +1,4 @@
-// What the scheduler and the launcher tell a job.
+// What the scheduler, the launcher and the keyboard tell a job: variables and signals.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,9 @@ namespace squall {
 
 // None unless `text` is digits alone.
 std::optional<std::int64_t> whole_number(std::string_view text);
+
+// None unless the environment variable is set to digits alone.
+std::optional<std::int64_t> number_in(const char* name);
 
 // The variable that says this job has a GPU, as NAME=VALUE.
 std::optional<std::string> gpu_grant();
@@ -34,5 +37,13 @@ bool job_was_requeued();
 // Until the time limit of the Slurm job; none outside a job, or if it has no limit. Throws if Slurm
 // does not tell.
 std::optional<double> seconds_left_in_job();
+
+// From now on SIGUSR1, SIGTERM and SIGINT only set a flag, the program's one global, however
+// often they come: at a time limit Slurm sends two. A closed pipe or a file size limit no longer
+// kills the process either.
+void catch_stop_signals();
+
+// The name of the first signal caught; empty if none.
+std::string_view caught_signal();
 
 }  // namespace squall

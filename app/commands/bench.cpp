@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "app/cli/common_options.hpp"
+#include "app/cli/command.hpp"
 #include "app/cluster/device_choice.hpp"
 #include "app/cluster/launch.hpp"
 #include "app/run/run_case.hpp"
@@ -92,40 +92,33 @@ Cost measure_cost(Case setup, Device& device, Log& log, Ranks& ranks) {
           static_cast<double>(ranks.sum(simulation->bytes_allocated())) / cells};
 }
 
-class BenchCommand : public Command {
- public:
-  BenchCommand() : Command("bench", "Time the steps of some cases, writing no file") {}
+struct BenchCommand {
+  std::vector<std::string> case_names;
+  std::vector<std::string> overrides;
+  std::string device_choice;
+  bool json = false;
 
-  std::vector<Option> options() override {
-    return {{"CASE", "", "Files or built-in names (default: taylor-green, channel and cavity-3d)",
-             &cases_},
-            set_option(overrides_),
-            device_option(device_),
-            {"--json", "", "Print JSON instead of a table", &json_}};
-  }
-
-  ExitCode execute() override {
-    if (cases_.empty()) cases_ = {"taylor-green", "channel", "cavity-3d"};
+  ExitCode execute() {
+    if (case_names.empty()) case_names = {"taylor-green", "channel", "cavity-3d"};
     return on_every_rank([&](Ranks& ranks) { return measure(ranks); });
   }
 
- private:
   ExitCode measure(Ranks& ranks) const {
     std::vector<LoadedCase> cases;
     ranks.together([&] {
-      for (const std::string& name : cases_) cases.push_back(load_case(name, overrides_));
+      for (const std::string& name : case_names) cases.push_back(load_case(name, overrides));
     });
     for (const LoadedCase& loaded : cases) {
       require_same_case(ranks, loaded, std::to_string(cases.size()));
     }
 
     Log log(console_of(ranks, Log::Console::everything));
-    const auto [device, description] = open_device(device_, ranks);
+    const auto [device, description] = open_device(device_choice, ranks);
     const double copy_gb_per_s = measure_copy_rate(*device, ranks) / 1e9;
     log.info(fmt::format("{}{} copies {:.1f} GB/s, read plus written", description,
                          ranks.size() > 1 ? "\nthe whole job" : "", copy_gb_per_s));
 
-    const bool prints_table = ranks.leads() && !json_;
+    const bool prints_table = ranks.leads() && !json;
     if (prints_table) {
       fmt::print("{:<16} {:>9} {:>12} {:>14} {:>17} {:>11}\n", "case", "precision", "cells",
                  "ns/cell/step", "words/cell/step", "bytes/cell");
@@ -150,20 +143,25 @@ class BenchCommand : public Command {
       fmt::print("{:<16} {:>9} {:>12} {:>14.4g} {:>17.1f} {:>11.1f}\n", loaded.name, precision,
                  setup.mesh.cell_count(), cost.ns_per_cell_step, words, cost.bytes_per_cell);
     }
-    if (ranks.leads() && json_) {
+    if (ranks.leads() && json) {
       fmt::print("{}\n", results.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
     }
     return ExitCode::finished;
   }
-
-  std::vector<std::string> cases_;
-  std::vector<std::string> overrides_;
-  std::string device_;
-  bool json_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> bench_command() { return std::make_unique<BenchCommand>(); }
+Command bench_command() {
+  const auto given = std::make_shared<BenchCommand>();
+  return {"bench",
+          "Time the steps of some cases, writing no file",
+          {{"CASE", "", "Files or built-in names (default: taylor-green, channel and cavity-3d)",
+            &given->case_names},
+           set_option(given->overrides),
+           device_option(given->device_choice),
+           {"--json", "", "Print JSON instead of a table", &given->json}},
+          [given] { return given->execute(); }};
+}
 
 }  // namespace squall

@@ -2,39 +2,32 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "io/case/builtin_cases.hpp"
 #include "io/case/case_file.hpp"
 
 namespace squall {
 
 namespace {
 
-class CasesCommand : public Command {
- public:
-  CasesCommand() : Command("cases", "List the built-in cases, or print one") {}
-
-  std::vector<Option> options() override {
-    return {{"NAME", "", "The case to print, as a start for your own", &case_}};
-  }
-
-  ExitCode execute() override {
-    if (!case_.empty()) {
-      fmt::print("{}", builtin_case(case_).text);
-      return ExitCode::finished;
-    }
-    for (const BuiltinCase& entry : builtin_cases()) {
-      fmt::print("{:<16} {}\n", entry.name,
-                 parse_case(entry.text, std::string(entry.name)).setup.title);
-    }
+ExitCode print_cases(const std::string& name) {
+  if (!name.empty()) {
+    fmt::print("{}", builtin_case(name).text);
     return ExitCode::finished;
   }
-
- private:
-  std::string case_;
-};
+  for (const BuiltinCase& entry : builtin_cases()) {
+    fmt::print("{:<16} {}\n", entry.name,
+               parse_case(entry.text, std::string(entry.name)).setup.title);
+  }
+  return ExitCode::finished;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> cases_command() { return std::make_unique<CasesCommand>(); }
+Command cases_command() {
+  const auto name = std::make_shared<std::string>();
+  return {"cases",
+          "List the built-in cases, or print one",
+          {{"NAME", "", "The case to print, as a start for your own", name.get()}},
+          [name] { return print_cases(*name); }};
+}
 
 }  // namespace squall

@@ -7,9 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "app/cli/common_options.hpp"
+#include "app/cli/command.hpp"
 #include "app/cli/describe.hpp"
-#include "app/cli/describe_bodies.hpp"
 #include "app/cli/log.hpp"
 #include "app/cluster/environment.hpp"
 #include "app/run/schedule.hpp"
@@ -139,24 +138,18 @@ std::string describe_slice(const Case& setup, const Slice& slice) {
                      describe_bytes(static_cast<double>(frame_bytes(slice.output, mesh))));
 }
 
-class CheckCommand : public Command {
- public:
-  CheckCommand()
-      : Command("check", "Check a case, and show its mesh, bodies, memory, disk and time step") {}
+struct CheckCommand {
+  std::string case_name;
+  std::vector<std::string> overrides;
+  std::int64_t rank_count = 1;
 
-  std::vector<Option> options() override {
-    return {case_option(case_),
-            set_option(overrides_),
-            {"--ranks", "N", "Show the case as split among N ranks (default: 1)", &ranks_}};
-  }
-
-  ExitCode execute() override {
-    if (ranks_ < 1 || !std::in_range<int>(ranks_)) {
-      throw InputError(fmt::format("--ranks: {} is no number of ranks", ranks_));
+  [[nodiscard]] ExitCode execute() const {
+    if (rank_count < 1 || !std::in_range<int>(rank_count)) {
+      throw InputError(fmt::format("--ranks: {} is no number of ranks", rank_count));
     }
-    const int ranks = static_cast<int>(ranks_);
+    const int ranks = static_cast<int>(rank_count);
     Log log(Log::Console::warnings);
-    const LoadedCase loaded = load_case(find_case_and_source(case_), overrides_);
+    const LoadedCase loaded = load_case(find_case_and_source(case_name), overrides);
     const Case& setup = loaded.setup;
     std::optional<EarlierFlow> source;
     if (!setup.initial.from.empty()) {
@@ -198,15 +191,19 @@ class CheckCommand : public Command {
     }
     return ExitCode::finished;
   }
-
- private:
-  std::string case_;
-  std::vector<std::string> overrides_;
-  std::int64_t ranks_ = 1;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
+Command check_command() {
+  const auto given = std::make_shared<CheckCommand>();
+  return {
+      "check",
+      "Check a case, and show its mesh, bodies, memory, disk and time step",
+      {case_option(given->case_name),
+       set_option(given->overrides),
+       {"--ranks", "N", "Show the case as split among N ranks (default: 1)", &given->rank_count}},
+      [given] { return given->execute(); }};
+}
 
 }  // namespace squall

@@ -7,27 +7,15 @@
 
 namespace squall {
 
-namespace {
-
-class ReportCommand : public Command {
- public:
-  ReportCommand() : Command("report", "Write DIR/report.html, for a run or a sweep") {}
-
-  std::vector<Option> options() override {
-    return {{"DIR", "", "An output folder; the run may be in progress", &folder_, true}};
-  }
-
-  ExitCode execute() override {
-    fmt::print("{}\n", write_report(folder_).string());
-    return ExitCode::finished;
-  }
-
- private:
-  std::string folder_;
-};
-
-}  // namespace
-
-std::unique_ptr<Command> report_command() { return std::make_unique<ReportCommand>(); }
+Command report_command() {
+  const auto folder = std::make_shared<std::string>();
+  return {"report",
+          "Write DIR/report.html, for a run or a sweep",
+          {{"DIR", "", "An output folder; the run may be in progress", folder.get(), true}},
+          [folder] {
+            fmt::print("{}\n", write_report(*folder).string());
+            return ExitCode::finished;
+          }};
+}
 
 }  // namespace squall

@@ -5,12 +5,11 @@
 #include <functional>
 #include <stdexcept>
 
-#include "app/cli/common_options.hpp"
+#include "app/cli/command.hpp"
 #include "app/cluster/device_choice.hpp"
 #include "app/validation/comparison.hpp"
 #include "app/validation/exact_flow.hpp"
 #include "app/validation/exact_statistics.hpp"
-#include "app/validation/statistics_comparison.hpp"
 #include "io/case/case_file.hpp"
 #include "solver/errors.hpp"
 
@@ -43,7 +42,6 @@ class Checklist {
     return failed_ == 0 ? ExitCode::finished : ExitCode::checks_failed;
   }
 
- private:
   int passed_ = 0;
   int failed_ = 0;
 };
@@ -95,21 +93,15 @@ void check_against_cpu(Checklist& list, const std::vector<NamedCase>& cases, std
   }
 }
 
-class ValidateCommand : public Command {
- public:
-  ValidateCommand()
-      : Command("validate", "Check against exact solutions, and the GPU against the CPU") {}
+struct ValidateCommand {
+  std::string case_name;
+  std::vector<std::string> overrides;
+  std::int64_t steps = 50;
 
-  std::vector<Option> options() override {
-    return {case_option(case_, false),
-            set_option(overrides_),
-            {"--steps", "N", "Steps before GPU and CPU are compared (default: 50)", &steps_}};
-  }
-
-  ExitCode execute() override {
-    if (steps_ < 1) throw InputError("--steps: must be at least 1");
+  [[nodiscard]] ExitCode execute() const {
+    if (steps < 1) throw InputError("--steps: must be at least 1");
     Checklist list;
-    if (case_.empty()) {
+    if (case_name.empty()) {
       check_suite(list);
     } else {
       check_case(list);
@@ -117,9 +109,8 @@ class ValidateCommand : public Command {
     return list.close();
   }
 
- private:
   void check_suite(Checklist& list) const {
-    if (!overrides_.empty()) throw InputError("--set: there is no CASE to change");
+    if (!overrides.empty()) throw InputError("--set: there is no CASE to change");
     const auto best = open_device("auto").device;
     const auto cpu = open_cpu();
     check_exact_solutions(list, *cpu);
@@ -130,27 +121,31 @@ class ValidateCommand : public Command {
     }
     check_exact_solutions(list, *best);
     for (const Precision precision : {Precision::float64, Precision::float32}) {
-      check_against_cpu(list, comparison_cases(precision), steps_, *best, *cpu);
-      check_against_cpu(list, statistics_cases(precision), steps_, *best, *cpu, compare_statistics);
+      check_against_cpu(list, comparison_cases(precision), steps, *best, *cpu);
+      check_against_cpu(list, statistics_cases(precision), steps, *best, *cpu, compare_statistics);
     }
   }
 
   void check_case(Checklist& list) const {
-    const LoadedCase loaded = load_case(case_, overrides_);
+    const LoadedCase loaded = load_case(case_name, overrides);
     if (!loaded.setup.initial.from.empty()) {
       throw InputError("initial.from: validate starts from initial.velocity, so leave this out");
     }
     const auto gpu = open_device("gpu").device;
-    check_against_cpu(list, {{loaded.name, loaded.setup}}, steps_, *gpu, *open_cpu());
+    check_against_cpu(list, {{loaded.name, loaded.setup}}, steps, *gpu, *open_cpu());
   }
-
-  std::string case_;
-  std::vector<std::string> overrides_;
-  std::int64_t steps_ = 50;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> validate_command() { return std::make_unique<ValidateCommand>(); }
+Command validate_command() {
+  const auto given = std::make_shared<ValidateCommand>();
+  return {"validate",
+          "Check against exact solutions, and the GPU against the CPU",
+          {case_option(given->case_name, false),
+           set_option(given->overrides),
+           {"--steps", "N", "Steps before GPU and CPU are compared (default: 50)", &given->steps}},
+          [given] { return given->execute(); }};
+}
 
 }  // namespace squall

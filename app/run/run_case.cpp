@@ -7,13 +7,12 @@
 #include <optional>
 
 #include "app/cli/describe.hpp"
-#include "app/cli/describe_bodies.hpp"
 #include "app/cli/version.hpp"
 #include "app/run/run_plan.hpp"
 #include "app/run/run_to_end.hpp"
 #include "io/folder/files.hpp"
 #include "io/folder/folder_lock.hpp"
-#include "io/folder/report_file.hpp"
+#include "io/folder/run_folder.hpp"
 #include "io/output/run_output.hpp"
 #include "io/restart/source_record.hpp"
 #include "io/text/duration.hpp"

@@ -10,6 +10,7 @@
 #include "app/cli/log.hpp"
 #include "app/run/run_request.hpp"
 #include "io/folder/run_folder.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "io/restart/checkpoint.hpp"
 #include "kernels/core/device.hpp"
 
@@ -30,5 +31,15 @@ std::set<std::string> other_physics(Physics stored, const LoadedCase& loaded);
 // A refusal is an InputError. The leader decides, and only its `finished` is filled in fully.
 RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Device& device, Log& log,
                  Ranks& ranks = alone());
+
+// The settings of a command that can no longer take effect, as its run has no step left to take.
+struct IdleSettings {
+  std::set<std::string> keys;
+  bool ask_for_earlier_end = false;  // by time.end, time.steps or time.steady
+};
+
+// Compares the case with the one under which the run in `folder`, which is of the same physics,
+// came to the moment `reached`. A new limit counts only if it might have ended the run before then.
+IdleSettings idle_settings(const LoadedCase& loaded, const RunFolder& folder, Moment reached);
 
 }  // namespace squall

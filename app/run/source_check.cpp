@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "app/run/unrecorded_source.hpp"
-#include "io/case/toml_writer.hpp"
+#include "io/case/toml.hpp"
 
 namespace squall {
 

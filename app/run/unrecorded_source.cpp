@@ -7,7 +7,7 @@
 #include <system_error>
 #include <vector>
 
-#include "io/output/monitor_reader.hpp"
+#include "io/output/monitor_file.hpp"
 #include "io/restart/earlier_flow.hpp"
 #include "io/text/text.hpp"
 #include "solver/diagnostics/monitor_columns.hpp"

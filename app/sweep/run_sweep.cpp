@@ -1,22 +1,103 @@
 #include "app/sweep/run_sweep.hpp"
 
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <functional>
 #include <mutex>
+#include <span>
+#include <thread>
+#include <vector>
 
 #include "app/cli/version.hpp"
 #include "app/cluster/device_choice.hpp"
-#include "app/cluster/signals.hpp"
+#include "app/cluster/environment.hpp"
 #include "app/run/run_case.hpp"
-#include "app/sweep/dispatcher.hpp"
+#include "app/sweep/sweep_plan.hpp"
 #include "io/folder/files.hpp"
 #include "io/folder/folder_lock.hpp"
-#include "io/folder/report_file.hpp"
 #include "io/folder/run_folder.hpp"
 
 namespace squall {
 namespace {
+
+// Hands jobs to worker threads, in order, as room for them comes free.
+class Dispatcher {
+ public:
+  // Returns false if no further job should start. It is called with the job's OpenMP threads set,
+  // and with the number of the worker, which is always on the same thread.
+  using Work = std::function<bool(const Job&, int worker)>;
+
+  Dispatcher(std::span<const Job> jobs, const Resources& room) : waiting_(jobs), room_(room) {}
+
+  // A job too large for the room runs alone. If `work` throws, the jobs in hand are completed and
+  // the first error is thrown here.
+  void run(int workers, const Work& work);
+
+ private:
+  void serve(const Work& work, int worker) noexcept;
+  const Job* take();
+  void give_back(const Job& job, bool go_on, const std::exception_ptr& error);
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::span<const Job> waiting_;
+  Resources room_;
+  Resources in_use_{.threads = 0};
+  std::exception_ptr error_;
+};
+
+void Dispatcher::run(int workers, const Work& work) {
+  if (omp_get_proc_bind() == omp_proc_bind_false) {
+    // OpenMP keeps a team ready for each thread of our own; a nested team is made at every loop.
+    std::vector<std::jthread> threads(workers);
+    for (int n = 0; n < workers; ++n) threads[n] = std::jthread([&, n] { serve(work, n); });
+  } else {
+    // Under OMP_PROC_BIND, threads of our own would all be bound to the first core.
+    omp_set_max_active_levels(2);
+#pragma omp parallel num_threads(workers) proc_bind(spread)
+    serve(work, omp_get_thread_num());
+  }
+  if (error_) std::rethrow_exception(error_);
+}
+
+void Dispatcher::serve(const Work& work, int worker) noexcept {
+  while (const Job* job = take()) {
+    omp_set_num_threads(job->demand.threads);
+    try {
+      give_back(*job, work(*job, worker), nullptr);
+    } catch (...) {
+      give_back(*job, false, std::current_exception());
+    }
+  }
+}
+
+const Job* Dispatcher::take() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] {
+    if (waiting_.empty() || in_use_.threads == 0) return true;
+    Resources with_next = in_use_;
+    return (with_next += waiting_.front().demand).fit_in(room_);
+  });
+  if (waiting_.empty()) return nullptr;
+  const Job* job = &waiting_.front();
+  waiting_ = waiting_.subspan(1);
+  in_use_ += job->demand;
+  changed_.notify_all();  // the next job may fit too
+  return job;
+}
+
+void Dispatcher::give_back(const Job& job, bool go_on, const std::exception_ptr& error) {
+  const std::scoped_lock lock(mutex_);
+  in_use_ -= job.demand;
+  if (!go_on) waiting_ = {};
+  if (!error_) error_ = error;
+  changed_.notify_all();
+}
 
 // Before any case starts. Left for its turn, an old run could pass for a result after a stop.
 void clear_replaced_runs(const SweepRequest& request, const SweepPlan& plan) {
@@ -79,9 +160,9 @@ Outcome attempt(const SweepRequest& request, const Job& job, Worker& worker) {
 }
 
 // Tells the user how the cases end, and keeps the table fresh. Any thread may add().
-class Accumulator {
+class SweepProgress {
  public:
-  Accumulator(const SweepFolder& folder, const SweepPlan& plan, Log& log)
+  SweepProgress(const SweepFolder& folder, const SweepPlan& plan, Log& log)
       : folder_(folder),
         plan_(plan),
         log_(log),
@@ -159,17 +240,17 @@ ExitCode run_sweep(const SweepRequest& request, const std::string& device, int w
   std::filesystem::create_directories(request.folder.root());
   request.folder.write_list(plan.listed);
   log.open_file(request.folder.log());
-  Accumulator tally(request.folder, plan, log);
+  SweepProgress progress(request.folder, plan, log);
 
   std::vector<Worker> team(std::max(workers, 1));
   for (Worker& worker : team) worker.choice = chosen.device->is_gpu() ? device : "cpu";
   Dispatcher(plan.jobs, capacity.all()).run(std::max(workers, 1), [&](const Job& job, int worker) {
     const Outcome outcome = attempt(request, job, team[worker]);
-    tally.add(*job.variant, outcome);
+    progress.add(*job.variant, outcome);
     return outcome.code != ExitCode::stopped_early && caught_signal().empty() &&
            !request.common.budget.is_spent(0);
   });
-  return tally.close();
+  return progress.close();
 }
 
 }  // namespace squall

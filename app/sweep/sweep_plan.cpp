@@ -9,7 +9,6 @@
 #include <set>
 
 #include "app/cli/describe.hpp"
-#include "app/run/idle_settings.hpp"
 #include "app/run/run_plan.hpp"
 #include "app/run/source_check.hpp"
 #include "io/restart/earlier_flow.hpp"

@@ -49,4 +49,11 @@ struct NamedCase {
 // Cases that between them take every path through a device's kernels.
 std::vector<NamedCase> comparison_cases(Precision precision);
 
+// Cases with values of about 1 that between them take every path through the statistics' kernels.
+std::vector<NamedCase> statistics_cases(Precision precision);
+
+// The largest difference in any statistic, over the larger of 1 and that statistic's largest value.
+Comparison compare_statistics(const Case& setup, std::int64_t steps, Device& candidate,
+                              Device& reference);
+
 }  // namespace squall

@@ -1,7 +1,7 @@
-#include "app/validation/statistics_comparison.hpp"
-
+// One device's statistics and spectra against another's.
 #include <fmt/core.h>
 
+#include "app/validation/comparison.hpp"
 #include "app/validation/exact_statistics.hpp"
 #include "app/validation/unit_box.hpp"
 

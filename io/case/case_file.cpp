@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <system_error>
 #include <utility>
 
-#include "io/case/builtin_cases.hpp"
 #include "io/case/fingerprint.hpp"
 #include "io/case/overrides.hpp"
 #include "io/case/sections/sections.hpp"
-#include "io/case/toml_reader.hpp"
-#include "io/case/toml_writer.hpp"
+#include "io/case/toml.hpp"
 #include "io/text/limits.hpp"
 #include "io/text/text.hpp"
+#include "solver/errors.hpp"
 #include "solver/immersed/blockage.hpp"
 
 namespace squall {
@@ -23,8 +23,8 @@ namespace {
 using namespace input;
 
 Names top_level_keys() {
-  Names keys{"title"};
-  for (const Section& section : sections) keys.push_back(section.name);
+  Names keys = names_of(sections);
+  keys.insert(keys.begin(), "title");
   return keys;
 }
 
@@ -138,19 +138,17 @@ CaseSource find_case(const std::string& file_or_name) {
             path.parent_path()};
   }
 
-  Names names;
   for (const BuiltinCase& builtin : builtin_cases()) {
     if (builtin.name == file_or_name) {
       return {std::string(builtin.text), file_or_name, "built-in case " + file_or_name, {}};
     }
-    names.push_back(builtin.name);
   }
   if (is_directory(status)) {
     throw InputError(fmt::format("{} is a folder; name a case file, such as {}", file_or_name,
                                  (path / "case.toml").string()));
   }
   throw InputError(fmt::format("there is no file or built-in case '{}'; {}", file_or_name,
-                               suggestion(file_or_name, names)));
+                               suggestion(file_or_name, names_of(builtin_cases()))));
 }
 
 LoadedCase load_case(const std::string& file_or_name, std::span<const std::string> overrides) {
@@ -182,6 +180,21 @@ LoadedCase with_run_settings_of(std::string_view text, const std::string& label,
   }
   fingerprint_case(root, reader.loaded);
   return std::move(reader.loaded);
+}
+
+std::span<const BuiltinCase> builtin_cases() {
+  static constexpr auto cases = std::to_array<BuiltinCase>({
+#include "embedded_cases.inc"  // written by cmake/EmbedCases.cmake
+  });
+  return cases;
+}
+
+const BuiltinCase& builtin_case(std::string_view name) {
+  for (const BuiltinCase& candidate : builtin_cases()) {
+    if (candidate.name == name) return candidate;
+  }
+  throw InputError(fmt::format("there is no built-in case '{}'; {}", name,
+                               suggestion(name, names_of(builtin_cases()))));
 }
 
 }  // namespace squall

@@ -71,4 +71,16 @@ constexpr const char* name_of(Precision precision) {
   return precision == Precision::float32 ? "single" : "double";
 }
 
+// A case of configs/, embedded in the program.
+struct BuiltinCase {
+  std::string_view name;
+  std::string_view text;
+};
+
+// Sorted by name.
+std::span<const BuiltinCase> builtin_cases();
+
+// Throws InputError, with the nearest name, if there is none of that name.
+const BuiltinCase& builtin_case(std::string_view name);
+
 }  // namespace squall

@@ -12,7 +12,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "io/case/toml_writer.hpp"
+#include "io/case/toml.hpp"
 #include "io/expression/operations.hpp"
 
 namespace squall::input {

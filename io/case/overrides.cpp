@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/case/toml_reader.hpp"
-#include "io/case/toml_writer.hpp"
+#include "io/case/toml.hpp"
 #include "io/text/limits.hpp"
 #include "io/text/text.hpp"
 

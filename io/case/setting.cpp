@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "io/case/toml_writer.hpp"
+#include "io/case/toml.hpp"
 #include "io/text/text.hpp"
 
 namespace squall::input {

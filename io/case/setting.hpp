@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/text/suggestion.hpp"
+#include "io/text/text.hpp"
 #include "solver/errors.hpp"
 
 namespace squall::input {
@@ -20,12 +20,6 @@ struct Choice {
   std::string_view name;
   Value value;
 };
-
-Names names_of(const auto& choices) {
-  Names names;
-  for (const auto& choice : choices) names.push_back(choice.name);
-  return names;
-}
 
 struct Origin {
   std::string place;  // "cavity.toml:12" or "--set time.end=5"

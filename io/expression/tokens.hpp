@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/text/suggestion.hpp"
+#include "io/text/text.hpp"
 
 namespace squall::input {
 

@@ -1,13 +1,13 @@
 #include "io/folder/run_folder.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <iterator>
 #include <string>
 #include <system_error>
 #include <utility>
 
 #include "io/folder/files.hpp"
-#include "io/folder/report_file.hpp"
 
 namespace squall {
 
@@ -125,6 +125,16 @@ void RunFolder::adopt(const LoadedCase& loaded, const std::optional<SourceRecord
 bool RunFolder::is_in_place(const InputFile& input) const {
   std::error_code missing;
   return fs::equivalent(input.source, root_ / input.copy, missing);
+}
+
+bool is_squalls_report(const std::filesystem::path& file) {
+  std::string head(256, '\0');
+  std::ifstream(file).read(head.data(), std::ssize(head));
+  return head.find(report_mark) != std::string::npos;
+}
+
+void remove_report(const std::filesystem::path& folder) {
+  if (is_squalls_report(report_in(folder))) std::filesystem::remove(report_in(folder));
 }
 
 }  // namespace squall

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/case/case_file.hpp"
@@ -63,5 +64,17 @@ class RunFolder {
 
   std::filesystem::path root_;
 };
+
+// Every report has this in its head, which tells it from a page of the user's own.
+inline constexpr std::string_view report_mark = R"(<meta name="generator" content="Squall">)";
+
+inline std::filesystem::path report_in(const std::filesystem::path& folder) {
+  return folder / "report.html";
+}
+
+bool is_squalls_report(const std::filesystem::path& file);
+
+// Removes the folder's report, unless it is the user's own.
+void remove_report(const std::filesystem::path& folder);
 
 }  // namespace squall

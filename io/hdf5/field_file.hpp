@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "io/folder/files.hpp"
 #include "io/hdf5/file.hpp"
@@ -64,5 +65,26 @@ inline std::size_t snapshot_bytes(const Case& setup) {
   return frame_bytes(setup.output, setup.mesh);
 }
 std::size_t checkpoint_bytes(const Case& setup);
+
+// A file of arrays on a mesh, each with its coordinates attached as dimension scales.
+class CellFile : public FieldFile {
+ public:
+  CellFile(std::filesystem::path target, const std::string& kind, const Provenance& run,
+           Moment moment);
+
+  // `scales` names the scales of the axes that do not lie along the mesh.
+  void add(const ArrayInfo& array, const Encoding& encoding,
+           const std::array<std::string, 3>& scales = {});
+  void publish(const Checksums& checksums) override;
+
+  [[nodiscard]] const std::vector<StoredArray>& arrays() const { return arrays_; }
+
+ private:
+  void describe_tensor(const ArrayInfo& array);
+
+  std::array<int, 3> cells_;
+  std::vector<StoredArray> arrays_;
+  bool has_tensors_ = false;
+};
 
 }  // namespace squall

@@ -5,19 +5,28 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
 #include "io/folder/files.hpp"
-#include "io/output/monitor_reader.hpp"
+#include "io/text/text.hpp"
+#include "solver/errors.hpp"
 
 namespace squall {
 
 namespace fs = std::filesystem;
 
 namespace {
+
+double leading_number(std::string_view text) {
+  double value = NAN;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
@@ -38,6 +47,51 @@ void widen(const fs::path& path, const std::vector<std::string>& header, std::si
 }
 
 }  // namespace
+
+MonitorReader::MonitorReader(const std::filesystem::path& path) : stream_(path, std::ios::binary) {
+  if (!stream_ && std::filesystem::exists(path)) {
+    throw std::runtime_error("cannot read " + path.string());
+  }
+  stream_.exceptions(std::ios::badbit);
+  if (!next_line()) return;
+  line_ = input::without_byte_order_mark(line_);
+  if (!line_.starts_with("step,time,")) {
+    throw InputError(path.string() +
+                     " no longer begins with \"step,time,\", as if another program had saved it; "
+                     "restore it, or move it away to begin a new one");
+  }
+  // Column names are made of letters, digits, '_' and '.', so nothing is ever quoted.
+  for (const std::string_view name : input::split(line_, ",")) columns_.emplace_back(name);
+}
+
+std::optional<std::size_t> MonitorReader::place_of(std::string_view column) const {
+  const auto found = std::ranges::find(columns_, column);
+  if (found == columns_.end()) return std::nullopt;
+  return found - columns_.begin();
+}
+
+bool MonitorReader::next() {
+  while (next_line()) {
+    if (!line_.empty()) return true;
+  }
+  return false;
+}
+
+double MonitorReader::step() const { return leading_number(line_); }
+
+bool MonitorReader::next_line() {
+  if (!std::getline(stream_, line_) || stream_.eof()) return false;
+  bytes_ += line_.size() + 1;
+  if (line_.ends_with('\r')) line_.pop_back();
+  return true;
+}
+
+std::vector<double> numbers_in(std::string_view line) {
+  std::vector<double> numbers;
+  for (const std::string_view cell : input::split(line, ","))
+    numbers.push_back(leading_number(cell));
+  return numbers;
+}
 
 MonitorFile::MonitorFile(fs::path path, const std::vector<std::string>& columns,
                          std::int64_t last_step)

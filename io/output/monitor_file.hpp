@@ -1,14 +1,45 @@
 // monitor.csv: one row of numbers for each monitored step.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace squall {
+
+// Reads a row at a time, also while a run is adding to the file.
+class MonitorReader {
+ public:
+  // A missing file has no columns. Throws InputError for one that a run could not continue.
+  explicit MonitorReader(const std::filesystem::path& path);
+
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  [[nodiscard]] std::optional<std::size_t> place_of(std::string_view column) const;
+
+  // Moves to the next row, if there is one. A last line with no end, as a kill may leave, is none.
+  bool next();
+  [[nodiscard]] const std::string& line() const { return line_; }
+  [[nodiscard]] double step() const;
+  // The bytes up to the end of the present row.
+  [[nodiscard]] std::size_t bytes_read() const { return bytes_; }
+
+ private:
+  bool next_line();
+
+  std::ifstream stream_;
+  std::string line_;
+  std::size_t bytes_ = 0;
+  std::vector<std::string> columns_;
+};
+
+// The numbers of a row, with NaN for a cell that holds no number.
+std::vector<double> numbers_in(std::string_view line);
 
 class MonitorFile {
  public:

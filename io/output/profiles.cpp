@@ -1,5 +1,4 @@
-#include "io/output/profiles.hpp"
-
+// profiles.csv: statistics along one axis as a table, also in wall units.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -10,11 +9,11 @@
 #include <valarray>
 #include <vector>
 
+#include "io/output/statistics_files.hpp"
 #include "kernels/statistics/moments.hpp"
 #include "solver/statistics/extent.hpp"
 
 namespace squall {
-
 namespace {
 
 using Profile = std::valarray<double>;

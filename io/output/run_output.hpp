@@ -14,10 +14,9 @@
 #include "io/case/case_file.hpp"
 #include "io/folder/run_folder.hpp"
 #include "io/hdf5/shared_file.hpp"
-#include "io/output/buffer_pool.hpp"
-#include "io/output/job_queue.hpp"
 #include "io/output/monitor_file.hpp"
 #include "io/output/snapshot_series.hpp"
+#include "io/output/writer_thread.hpp"
 #include "io/restart/checkpoint.hpp"
 #include "solver/statistics/statistics.hpp"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/folder/files.hpp"
-#include "io/hdf5/cell_file.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "io/output/xdmf.hpp"
 
 namespace squall {

@@ -4,8 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "io/hdf5/cell_file.hpp"
-#include "io/output/profiles.hpp"
+#include "io/hdf5/field_file.hpp"
 #include "io/output/xdmf.hpp"
 #include "solver/statistics/extent.hpp"
 

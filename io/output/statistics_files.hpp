@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "io/folder/run_folder.hpp"
+#include "io/hdf5/file.hpp"
 #include "io/hdf5/shared_file.hpp"
 #include "io/restart/checkpoint.hpp"
 #include "solver/statistics/statistics.hpp"
@@ -33,5 +35,12 @@ bool continues_statistics(const CheckpointHeader* from, const Case& setup);
 // checkpoint, it removes those with the same start.
 void make_way_for_statistics(const RunFolder& folder, const Case& setup,
                              const CheckpointHeader* from);
+
+// Whether the statistics vary along one axis at most, and so make a profiles.csv.
+bool has_profiles(const Case& setup);
+
+// `column_means` are the means of the monitor columns, which give the stress on the walls.
+std::string profiles_csv(const Case& setup, const Hdf5File& statistics,
+                         const NamedValues& column_means);
 
 }  // namespace squall

@@ -4,11 +4,13 @@
 
 #include <utility>
 
-#include "io/text/markup.hpp"
+#include "io/text/text.hpp"
 
 namespace squall {
 
 namespace {
+
+using input::escaped;
 
 std::string data_item(std::string_view file, std::string_view dataset, std::string_view dimensions,
                       Precision precision) {

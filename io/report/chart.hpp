@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/report/axis.hpp"
+#include "io/report/frame.hpp"
 #include "io/report/html.hpp"
 
 namespace squall::report {

@@ -1,5 +1,3 @@
-#include "io/report/field_figures.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "io/folder/files.hpp"
 #include "io/hdf5/field_file.hpp"
+#include "io/report/pages.hpp"
 #include "io/report/picture.hpp"
 
 namespace squall::report {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "io/folder/report_file.hpp"
+#include "io/folder/run_folder.hpp"
 #include "io/text/csv.hpp"
 
 namespace squall::report {

@@ -7,9 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "io/text/markup.hpp"
+#include "io/text/text.hpp"
 
 namespace squall::report {
+
+using input::escaped;
 
 using Html = std::string;
 using Row = std::vector<std::string>;

@@ -1,11 +1,10 @@
-#include "io/report/mesh_section.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "io/report/chart.hpp"
 #include "io/report/frame.hpp"
+#include "io/report/pages.hpp"
 #include "solver/geometry/measures.hpp"
 
 namespace squall::report {

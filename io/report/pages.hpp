@@ -3,10 +3,13 @@
 
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "io/folder/run_folder.hpp"
 #include "io/report/html.hpp"
 #include "io/sweep/sweep_folder.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall::report {
 
@@ -22,5 +25,21 @@ Part sweep_page(const SweepFolder& folder, std::span<const Variant> variants);
 Html run_facts(const Summary& summary);
 // The mesh and the text of the case that a run has saved.
 Html case_sections(const RunFolder& folder);
+
+// A file that cannot be read gives a message on the page, in place of its figures.
+
+// Every array of the last snapshot; in 3D, on the three middle planes.
+Html field_figures(const RunFolder& folder);
+// One figure, of the velocity if the snapshot has it; empty if there is no snapshot.
+Html field_preview(const RunFolder& folder, std::string_view title);
+
+// Each is a whole section, or empty if the run has no such file.
+Html profile_section(const RunFolder& folder);
+Html spectrum_section(const RunFolder& folder);
+
+Html mesh_section(const Mesh& mesh);
+
+// Whether a monitor column describes the solver, and so is shown after those of the flow.
+bool is_about_solver(std::string_view column);
 
 }  // namespace squall::report

@@ -1,16 +1,78 @@
 #include "io/report/picture.hpp"
 
 #include <fmt/core.h>
+#include <png.h>
 
 #include <algorithm>
+#include <array>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <cmath>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "io/report/frame.hpp"
-#include "io/report/image.hpp"
 #include "solver/geometry/measures.hpp"
 
 namespace squall::report {
 namespace {
+
+// A value on a face reaches to the centres on either side.
+std::vector<double> edges_of(const ArrayInfo& array, const Mesh& mesh, int axis) {
+  const std::vector<double>& faces = mesh.faces[axis];
+  if (array.shape[axis] == mesh.cells(axis)) return faces;
+  std::vector<double> edges = mesh.centres(axis);
+  edges.insert(edges.begin(), faces.front());
+  edges.push_back(faces.back());
+  return edges;
+}
+
+// Returns the cells to read, and puts the edges of what they stand for in `coarse`.
+std::vector<int> sample(const std::vector<double>& edges, std::vector<double>& coarse) {
+  const std::size_t cells = edges.size() - 1;
+  const std::size_t count = std::min<std::size_t>(cells, most_plane_cells);
+  std::vector<int> chosen;
+  for (std::size_t n = 0; n < count; ++n) {
+    coarse.push_back(edges[n * cells / count]);
+    chosen.push_back(static_cast<int>((n * cells / count + (n + 1) * cells / count) / 2));
+  }
+  coarse.push_back(edges.back());
+  return chosen;
+}
+
+using Colour = std::array<std::uint8_t, 3>;
+
+struct Image {
+  std::size_t width = 0;
+  std::vector<std::uint8_t> pixels;  // places in the palette; the top row first
+};
+
+std::string base64(std::span<const std::uint8_t> bytes) {
+  using namespace boost::archive::iterators;
+  using Digits = base64_from_binary<transform_width<const std::uint8_t*, 6, 8>>;
+  const std::string digits(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return digits + std::string((4 - digits.size() % 4) % 4, '=');
+}
+
+// A data: URL. The palette has up to 256 colours.
+std::string png_url(const Image& image, std::span<const Colour> palette) {
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  png.width = image.width;
+  png.height = image.pixels.size() / image.width;
+  png.format = PNG_FORMAT_RGB_COLORMAP;
+  png.colormap_entries = palette.size();
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::vector<std::uint8_t> bytes(size);
+  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0,
+                                palette.data()) == 0) {
+    throw std::runtime_error(std::string("cannot make a picture: ") + png.message);
+  }
+  return "data:image/png;base64," + base64(std::span(bytes).first(size));
+}
 
 // A palette has the shades of the colour bar, from low to high, and then two more colours.
 constexpr std::uint8_t shades = 253;
@@ -87,6 +149,49 @@ Html colour_bar(const Axis& axis, std::span<const Colour> palette, double x, dou
 }
 
 }  // namespace
+
+bool lies_on(const ArrayInfo& array, const Mesh& mesh) {
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    return array.shape[axis] == mesh.cells(axis) || array.shape[axis] == mesh.cells(axis) + 1;
+  });
+}
+
+Plane read_plane(const Hdf5File& file, const ArrayInfo& array, const Mesh& mesh, int normal) {
+  // y is up wherever it shows.
+  const int across = normal == 0 ? 2 : 0;
+  const int up = normal == 1 ? 2 : 1;
+  const std::vector<double> depths = edges_of(array, mesh, normal);
+  const int layer = cell_at(depths, (depths.front() + depths.back()) / 2);
+  Plane plane;
+  plane.axes = {across, up};
+  plane.position = (depths[layer] + depths[layer + 1]) / 2;
+  const std::vector<int> columns = sample(edges_of(array, mesh, across), plane.edges[0]);
+  const std::vector<int> rows = sample(edges_of(array, mesh, up), plane.edges[1]);
+  plane.is_sampled = std::max(array.shape[across], array.shape[up]) > most_plane_cells;
+  plane.components.assign(array.components, std::vector<double>(rows.size() * columns.size()));
+
+  // Line by line, along whichever axis lies closer together in the file.
+  const bool by_rows = across < up;
+  const std::vector<int>& lines = by_rows ? rows : columns;
+  const std::vector<int>& points = by_rows ? columns : rows;
+  const auto [along, other] = std::minmax(across, up);
+  ArrayInfo line = array;
+  line.offset[normal] = layer;
+  line.count = {1, 1, 1};
+  line.count[along] = array.shape[along];
+  std::vector<double> values(line.values());
+  for (std::size_t m = 0; m < lines.size(); ++m) {
+    line.offset[other] = lines[m];
+    file.read_rows(line, 0, Precision::float64, std::as_writable_bytes(std::span(values)));
+    for (std::size_t n = 0; n < points.size(); ++n) {
+      const std::size_t place = by_rows ? m * columns.size() + n : n * columns.size() + m;
+      for (std::size_t c = 0; c < plane.components.size(); ++c) {
+        plane.components[c][place] = values[points[n] * plane.components.size() + c];
+      }
+    }
+  }
+  return plane;
+}
 
 Html picture(std::string_view title, const Plane& plane, std::span<const double> values,
              std::span<const double> solid) {

@@ -1,7 +1,7 @@
 #include "io/report/report.hpp"
 
 #include "io/folder/files.hpp"
-#include "io/folder/report_file.hpp"
+#include "io/folder/run_folder.hpp"
 #include "io/report/pages.hpp"
 #include "solver/errors.hpp"
 

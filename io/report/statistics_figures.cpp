@@ -1,5 +1,3 @@
-#include "io/report/statistics_figures.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "io/hdf5/field_file.hpp"
 #include "io/report/chart.hpp"
+#include "io/report/pages.hpp"
 #include "io/text/csv.hpp"
 #include "io/text/text.hpp"
 #include "solver/statistics/extent.hpp"

@@ -5,8 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "io/report/curves.hpp"
-#include "io/report/field_figures.hpp"
+#include "io/report/chart.hpp"
 #include "io/report/pages.hpp"
 #include "io/text/csv.hpp"
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstring>
+#include <span>
 #include <stdexcept>
+#include <vector>
 
 #include "io/folder/run_folder.hpp"
-#include "io/restart/interpolation.hpp"
 #include "io/restart/source_record.hpp"
 #include "kernels/core/grid.hpp"
 #include "solver/errors.hpp"
@@ -20,6 +22,59 @@ namespace fs = std::filesystem;
 
 namespace {
 
+// Linear interpolation along one axis: where a point lies among the points of the source.
+struct Bracket {
+  int below = 0;
+  int above = 0;
+  double weight = 0;
+
+  // Exact at both points and for equal values, and several times faster than std::lerp.
+  [[nodiscard]] double between(double lower, double upper) const {
+    return weight == 1 ? upper : lower + weight * (upper - lower);
+  }
+};
+
+// `points` increase and lie within `range`. Along a periodic axis they repeat. Along any other,
+// values are extrapolated to the ends of the range and constant beyond.
+std::vector<Bracket> brackets(std::span<const double> points, std::array<double, 2> range,
+                              bool periodic, std::span<const double> targets) {
+  const int last = static_cast<int>(points.size()) - 1;
+  if (last == 0) return std::vector<Bracket>(targets.size());
+  const double period = range[1] - range[0];
+  std::vector<Bracket> result;
+  for (const double target : targets) {
+    const double x = periodic ? target - period * std::floor((target - points[0]) / period)
+                              : std::clamp(target, range[0], range[1]);
+    if (periodic && x > points[last]) {
+      result.push_back({last, 0, (x - points[last]) / (points[0] + period - points[last])});
+      continue;
+    }
+    const int after = static_cast<int>(std::ranges::upper_bound(points, x) - points.begin());
+    const int above = std::clamp(after, 1, last);
+    const int below = above - 1;
+    result.push_back({below, above, (x - points[below]) / (points[above] - points[below])});
+  }
+  return result;
+}
+
+// A plane of rows that are `row_length` long, at the points of another mesh.
+std::vector<double> resample(std::span<const double> plane, std::size_t row_length,
+                             std::span<const Bracket> along_x, std::span<const Bracket> along_y) {
+  std::vector<double> result(along_x.size() * along_y.size());
+#pragma omp parallel for schedule(static)
+  for (std::size_t row = 0; row < along_y.size(); ++row) {
+    const Bracket y = along_y[row];
+    const double* lower = &plane[y.below * row_length];
+    const double* upper = &plane[y.above * row_length];
+    double* out = &result[row * along_x.size()];
+    for (const Bracket& x : along_x) {
+      *out++ = y.between(x.between(lower[x.below], lower[x.above]),
+                         x.between(upper[x.below], upper[x.above]));
+    }
+  }
+  return result;
+}
+
 std::string along(std::string_view name, int axis) {
   return fmt::format("{}_{}", name, axis_names[axis]);
 }
@@ -29,12 +84,12 @@ struct Lookup {
   int stored = 0;  // in the unprojected velocity
   int upper = 0;   // the cells whose potentials project it
   int lower = 0;
-  double gap = 0;  // between their centres; 0 on the domain's ends, which are not projected
-  bool is_shut = false;
+  double gap = 0;  // between their centres; 0 on the domain's boundaries, which are not projected
+  bool is_sealed = false;
 };
 
-// For the cells along an axis or, if it is the component's own, for all faces. The upper end is
-// among the `stored` only if it is open.
+// For the cells along an axis or, if it is the component's own, for all faces. The upper boundary
+// face is among the `stored` only if it is open.
 std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int stored) {
   const std::vector<double>& faces = run.mesh.faces[axis];
   const int cells = run.mesh.cells(axis);
@@ -44,9 +99,9 @@ std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int 
     Lookup& one = all.emplace_back(Lookup{i % stored, i % cells, i % cells});
     if (axis != component) continue;
     one.lower = (i + cells - 1) % cells;
-    const bool is_end = one.upper == 0 && !run.periodic[axis];
-    one.gap = is_end ? 0 : (width(one.upper) + width(one.lower)) / 2;
-    one.is_shut = is_end && i >= stored;
+    const bool is_boundary = one.upper == 0 && !run.periodic[axis];
+    one.gap = is_boundary ? 0 : (width(one.upper) + width(one.lower)) / 2;
+    one.is_sealed = is_boundary && i >= stored;
   }
   return all;
 }
@@ -172,7 +227,8 @@ EarlierFlow::Plane EarlierFlow::read_plane(const std::string& name, int z) const
   return plane;
 }
 
-// A checkpoint's velocity on every face, from the state that Simulation::state_arrays() describes.
+// A checkpoint's velocity on every face: u = u* - (phi - phi_below) / gap + bulk correction.
+// The kernels' projection() multiplies by 1 / gap, which rounds differently.
 EarlierFlow::Plane EarlierFlow::projected_plane(int component, int layer) const {
   const std::string name = along("unprojected_velocity", component);
   const std::array<int, 3>& stored = arrays_.at(name).shape;
@@ -200,7 +256,7 @@ EarlierFlow::Plane EarlierFlow::projected_plane(int component, int layer) const 
         const double rise = upper[y.upper * nx + x.upper] - lower[y.lower * nx + x.lower];
         value = value - rise / face.gap + correction;
       }
-      *out++ = face.is_shut ? 0 : value;
+      *out++ = face.is_sealed ? 0 : value;
     }
   }
   return plane;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "io/folder/files.hpp"
-#include "io/output/monitor_reader.hpp"
+#include "io/output/monitor_file.hpp"
 #include "io/restart/checkpoint.hpp"
 
 namespace squall {

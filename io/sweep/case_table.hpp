@@ -8,7 +8,7 @@
 
 #include "io/case/case_file.hpp"
 #include "io/sweep/variant.hpp"
-#include "io/text/suggestion.hpp"
+#include "io/text/text.hpp"
 
 namespace squall {
 

@@ -11,8 +11,8 @@ namespace squall {
 
 inline constexpr std::size_t max_sweep_cases = 100'000;
 inline constexpr std::size_t max_sweep_keys = 100;
-inline constexpr std::size_t max_sweep_bytes = std::size_t{256}
-                                               << 20;  // of all cases' keys and values
+// Of the keys and values of all cases.
+inline constexpr std::size_t max_sweep_bytes = std::size_t{256} << 20;
 
 struct Variant {
   // By dotted key, each as it would follow --set KEY=.
@@ -35,5 +35,8 @@ void refuse_large_sweep(const std::string& source, std::size_t cases, std::size_
 
 // Throws InputError if a key or a whole case is given twice.
 void refuse_repeats(std::span<const Variant> variants);
+
+// Every combination of the KEY=A,B,C of --vary; the last key changes fastest. Throws InputError.
+std::vector<Variant> product_of(std::span<const std::string> lists);
 
 }  // namespace squall

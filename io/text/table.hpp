@@ -46,4 +46,8 @@ Table parse_keyed_table(std::string_view text, const std::string& source, std::s
                         const std::function<bool(std::string_view)>& is_key,
                         std::string_view text_key);
 
+// The faces of one axis: increasing numbers in one column or one row, below any headings. `source`
+// names the text in messages. Throws InputError.
+std::vector<double> parse_face_list(std::string_view text, const std::string& source);
+
 }  // namespace squall

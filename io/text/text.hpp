@@ -45,7 +45,25 @@ std::optional<std::string> look_alike_advice(std::string_view text);
 
 // Throws InputError if the file cannot be read or is larger than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
-// The same, and if it is not text.
+// As read_file(), and also throws if the file is not text.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+using Names = std::vector<std::string_view>;
+
+// Of anything whose items have a `name`.
+Names names_of(const auto& items) {
+  Names names;
+  for (const auto& item : items) names.push_back(item.name);
+  return names;
+}
+
+// The name of which `word` is most likely a misspelling or an abbreviation, if any is near enough.
+std::optional<std::string_view> nearest_name(std::string_view word, const Names& names);
+
+// A clause to end a message with: "did you mean 'cells'?", or else "choose from range, cells".
+std::string suggestion(std::string_view word, const Names& names);
+
+// Text that stays text in XML and HTML.
+std::string escaped(std::string_view text);
 
 }  // namespace squall::input

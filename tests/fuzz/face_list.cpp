@@ -1,5 +1,5 @@
 // The input is a file of faces.
-#include "io/text/face_list.hpp"
+#include "io/text/table.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "tests/fuzz/fuzzer.hpp"
 
 void squall::fuzz::try_input(std::string_view input) {
-  const std::vector<double> faces = input::parse_face_list(input, "fuzz");
+  const std::vector<double> faces = parse_face_list(input, "fuzz");
   require(std::ranges::all_of(faces, [](double face) { return std::isfinite(face); }),
           "faces are finite");
   require(std::ranges::adjacent_find(faces, std::greater_equal{}) == faces.end(), "faces increase");

@@ -1,5 +1,5 @@
 // Each of the first lines of the input is a --vary.
-#include "io/sweep/vary.hpp"
+#include "io/sweep/variant.hpp"
 
 #include "tests/fuzz/variants.hpp"
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/validation/comparison.hpp"
 #include "app/validation/exact_statistics.hpp"
-#include "app/validation/statistics_comparison.hpp"
 #include "tests/verification/support.hpp"
 
 namespace squall {

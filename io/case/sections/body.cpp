@@ -182,8 +182,7 @@ class BodyReader {
       }
       return;
     }
-    Names names;
-    for (const Scalar& scalar : scalars) names.push_back(scalar.name);
+    const Names names = names_of(scalars);
     Setting& conditions = table_.with_default("scalar", {});
     conditions.allow_only(names);
     for (const std::string_view name : names) {

@@ -7,8 +7,8 @@
 
 #include "io/case/fingerprint.hpp"
 #include "io/case/sections/sections.hpp"
-#include "io/text/face_list.hpp"
 #include "io/text/limits.hpp"
+#include "io/text/table.hpp"
 #include "io/text/text.hpp"
 #include "solver/case/mesh_spacing.hpp"
 

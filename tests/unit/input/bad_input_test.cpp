@@ -4,7 +4,7 @@
 #include <random>
 #include <utility>
 
-#include "io/case/builtin_cases.hpp"
+#include "io/case/case_file.hpp"
 #include "io/text/limits.hpp"
 #include "tests/unit/input/helpers.hpp"
 

@@ -4,7 +4,7 @@
 #include <future>
 #include <numbers>
 
-#include "io/case/builtin_cases.hpp"
+#include "io/case/case_file.hpp"
 #include "io/text/duration.hpp"
 #include "solver/diagnostics/monitor_columns.hpp"
 #include "tests/unit/input/helpers.hpp"

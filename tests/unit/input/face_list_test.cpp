@@ -1,4 +1,4 @@
-#include "io/text/face_list.hpp"
+#include "io/text/table.hpp"
 
 #include <utility>
 
@@ -28,7 +28,7 @@ TEST(FaceList, ReadsWhatEditorsAndSpreadsheetsSave) {
            ",faces\n-1,0.25,2\n",
            "-1\t.25\t2\n",
        }) {
-    EXPECT_THAT(input::parse_face_list(text, "y.txt"), ElementsAre(-1, 0.25, 2)) << text;
+    EXPECT_THAT(parse_face_list(text, "y.txt"), ElementsAre(-1, 0.25, 2)) << text;
   }
 }
 
@@ -44,7 +44,7 @@ TEST(FaceList, ReadsWhatProgramsWrite) {
            " -1.0D+000\n  0.25d0\n  2.D0\n",               // Fortran
            "  -1.0000000000000000       0.25000000000000000        2.0000000000000000     \n",
        }) {
-    EXPECT_THAT(input::parse_face_list(text, "y.txt"), ElementsAre(-1, 0.25, 2)) << text;
+    EXPECT_THAT(parse_face_list(text, "y.txt"), ElementsAre(-1, 0.25, 2)) << text;
   }
 }
 
@@ -72,7 +72,7 @@ TEST(FaceList, RefusesWhatCouldBeMisread) {
       {"0\n#NV\n1\n", "y.txt:2: '#NV' is not a number"},
       {"0\n50%\n", "y.txt:2"}};
   for (const auto& problem : problems) {
-    EXPECT_THAT(refusal([&] { input::parse_face_list(problem.first, "y.txt"); }),
+    EXPECT_THAT(refusal([&] { parse_face_list(problem.first, "y.txt"); }),
                 HasSubstr(problem.second));
   }
 }

@@ -4,8 +4,7 @@
 #include <set>
 
 #include "io/case/fingerprint.hpp"
-#include "io/case/toml_reader.hpp"
-#include "io/case/toml_writer.hpp"
+#include "io/case/toml.hpp"
 #include "io/text/text.hpp"
 #include "tests/unit/input/helpers.hpp"
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "io/sweep/case_table.hpp"
-#include "io/sweep/vary.hpp"
+#include "io/sweep/variant.hpp"
 #include "io/text/csv.hpp"
 #include "solver/errors.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/run/wall_budget.hpp"
+#include "app/run/run_request.hpp"
 
 #include <algorithm>
 #include <stdexcept>

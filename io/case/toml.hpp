@@ -1,4 +1,4 @@
-// TOML text to settings. The TOML library is seen nowhere else.
+// TOML text to settings and back. Numbers read back exactly. Only toml.cpp sees the TOML library.
 #pragma once
 
 #include <optional>
@@ -15,5 +15,11 @@ Setting parse_toml(std::string_view text, const std::string& source);
 // One value, to stand at `key`; none if the text is not a TOML value.
 std::optional<Setting> parse_toml_value(std::string_view text, const std::string& key,
                                         const Origin& origin);
+
+std::string toml_value(const Setting& setting);
+
+// The tables of `root` become [sections], and the tables within those are written inline.
+// Those named in `with_parts` get a [section.NAME] for each of their tables.
+std::string toml_document(const Setting& root, const Names& with_parts);
 
 }  // namespace squall::input

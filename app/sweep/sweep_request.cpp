@@ -1,8 +1,6 @@
-#include "app/sweep/task_share.hpp"
+#include "app/sweep/sweep_request.hpp"
 
 #include <fmt/core.h>
-
-#include <cstdlib>
 
 #include "app/cluster/environment.hpp"
 #include "io/text/text.hpp"
@@ -10,11 +8,6 @@
 
 namespace squall {
 namespace {
-
-std::optional<std::int64_t> number_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr ? whole_number(value) : std::nullopt;
-}
 
 std::optional<TaskShare> share(std::optional<std::int64_t> index,
                                std::optional<std::int64_t> count) {

@@ -1,9 +1,11 @@
-// Pinned host memory that carries arrays from the device to the thread that writes them.
+// The thread that writes results, and the pinned host memory that carries arrays to it.
 #pragma once
 
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -12,6 +14,28 @@
 #include "kernels/core/device.hpp"
 
 namespace squall {
+
+// A thread that does jobs one by one, in the order given. Once a job has thrown, no other is done.
+// Jobs that still wait when the queue is destroyed are dropped.
+class JobQueue {
+ public:
+  JobQueue();
+
+  // Waits only if thousands of jobs are ahead.
+  void post(std::function<void()> job);
+  // Waits for all jobs, and throws what one of them threw.
+  void drain();
+  [[nodiscard]] bool has_failed() const;
+
+ private:
+  void work(const std::stop_token& stop);
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<std::function<void()>> jobs_;  // the first may be under way
+  std::exception_ptr error_;
+  std::jthread thread_;
+};
 
 // Pinning takes a second for 4 GB, so a thread of the pool's own allocates the blocks ahead of use.
 class BufferPool {
