@@ -47,7 +47,7 @@ add_library(squall_app STATIC
   sweep/resources.cpp
   sweep/run_sweep.cpp
   sweep/sweep_plan.cpp
-  sweep/sweep_request.cpp
+  sweep/task_share.cpp
   ${version_source}
 )
 target_link_libraries(squall_app

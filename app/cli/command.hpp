@@ -30,7 +30,7 @@ struct Command {
   std::function<ExitCode()> execute;
 };
 
-// Each is in commands/NAME.cpp, and in the list in command_line.cpp.
+// Each command is in commands/NAME.cpp, and in the list in command_line.cpp.
 Command run_command();
 Command check_command();
 Command validate_command();
@@ -56,7 +56,7 @@ inline Option device_option(std::string& choice) {
           &choice};
 }
 
-// From the arguments to a command, and from its errors to an exit code.
+// Runs the command that the arguments name, and turns its errors into an exit code.
 ExitCode run_program(std::span<const char* const> arguments) noexcept;
 
 }  // namespace squall

@@ -23,7 +23,7 @@ class Log {
 
   void info(const std::string& message);
   void warn(const std::string& message);
-  // For the file alone.
+  // Writes to the file, and not to the console.
   void record(const std::string& message);
 
   // Whether there is a terminal for show_bar().

@@ -32,7 +32,7 @@ struct RunOptions {
             {"-q,--quiet", "", "Print only warnings and errors", &quiet}};
   }
 
-  // All but the case and the folder.
+  // The request, with its case and folder still to be filled in.
   [[nodiscard]] RunRequest request(const WallBudget& budget) const {
     return {{}, case_name, {}, overwrite, fresh, budget};
   }

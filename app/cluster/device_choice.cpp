@@ -21,7 +21,7 @@ struct Opened {
   std::string which_gpu;  // of those on the node
 };
 
-// None if the choice is left to us.
+// The N of gpu:N; none for auto and gpu.
 std::optional<std::int64_t> gpu_index(const std::string& choice) {
   if (choice == "auto" || choice == "gpu") return std::nullopt;
   if (choice.starts_with("gpu:")) {
@@ -54,7 +54,7 @@ Opened open_own(const std::string& choice, const Placement& place) {
   return {open_cpu(), fmt::format(" (no GPU: {})", gpus.why_none), ""};
 }
 
-// All would go at the pace of the CPU.
+// With GPUs and CPUs mixed, all ranks would wait for the CPUs.
 void refuse_a_mixture(const Opened& own, const Placement& place, Ranks& ranks) {
   const int gpus = ranks.sum(own.device->is_gpu() ? 1 : 0);
   ranks.together([&] {

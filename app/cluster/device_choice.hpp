@@ -11,7 +11,7 @@ namespace squall {
 
 struct ChosenDevice {
   std::unique_ptr<Device> device;
-  // Its name and, if `auto` found no GPU, why. For several ranks, a further line for each.
+  // The device's name and, if `auto` found no GPU, why. For several ranks, a further line for each.
   std::string description;
 };
 

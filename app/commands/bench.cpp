@@ -22,11 +22,11 @@ namespace {
 // Repeats `work`, which returns how much it did, to warm up and then for `seconds`.
 // The slowest rank's clock counts, so all repeat it as often.
 double amount_per_second(double seconds, Ranks& ranks, const std::function<double()>& work) {
-  const auto rate_over = [&](double span) {
+  const auto rate_over = [&](double duration) {
     const Stopwatch watch;
     double amount = 0;
     double taken = 0;
-    while (taken < span) {
+    while (taken < duration) {
       amount += work();
       taken = ranks.largest(watch.seconds());
     }
@@ -72,12 +72,13 @@ Cost measure_cost(Case setup, Device& device, Log& log, Ranks& ranks) {
   setup.time.end.reset();
   setup.time.steps.reset();
   if (setup.time.steady) setup.time.steady = -1;
-  // It pays for its statistics too, from the first step on.
+  // Statistics are timed too, from the first step on.
   if (setup.statistics) setup.statistics->start = setup.initial.time.value_or(0);
 
   const auto simulation = begin_simulation(setup, nullptr, device, log, ranks);
   TimeLoop loop(setup, *simulation, {}, ranks);
-  // From row to row of the monitor and sample to sample, so that those count for their true share.
+  // Whole periods of the monitor and the samples are timed, so that both count for their true
+  // share.
   constexpr std::int64_t longest = 100;
   const std::int64_t period = std::min(
       longest, std::lcm(std::min(longest, setup.output.monitor_every),

@@ -52,7 +52,7 @@ std::string describe_axis(const Mesh& mesh, int axis) {
 }
 
 // The time that the run spans, as far as its first step tells; infinite if it cannot be told.
-double span_of(const Case& setup, double start, double dt) {
+double duration_of(const Case& setup, double start, double dt) {
   const double by_steps = setup.time.steps ? static_cast<double>(*setup.time.steps) * dt : infinity;
   return std::min(setup.time.end.value_or(infinity) - start, by_steps);
 }
@@ -63,20 +63,20 @@ std::string describe_step(const Case& setup, double start, double dt) {
   if (!setup.initial.from.empty() && !setup.time.dt) {
     return "at most " + text + ", before the velocity of initial.from is counted";
   }
-  const double span = span_of(setup, start, dt);
-  if (span > 0 && span < dt) {
-    return fmt::format("at most {:.4g}, the whole run; {} {:.4g}", span,
+  const double duration = duration_of(setup, start, dt);
+  if (duration > 0 && duration < dt) {
+    return fmt::format("at most {:.4g}, the whole run; {} {:.4g}", duration,
                        setup.time.dt ? "time.dt is" : "the limit at the start is", dt);
   }
-  const double steps = span > 0 ? std::ceil(span / dt - 1e-6) : 0;
-  if (std::isfinite(span)) text += fmt::format("; {:.0f} steps of that size", steps);
+  const double steps = duration > 0 ? std::ceil(duration / dt - 1e-6) : 0;
+  if (std::isfinite(duration)) text += fmt::format("; {:.0f} steps of that size", steps);
   return text;
 }
 
 std::string describe_disk(const Case& setup, double start, double dt) {
   const auto each = static_cast<double>(snapshot_bytes(setup));
   const auto checkpoint = static_cast<double>(checkpoint_bytes(setup));
-  const double end = start + span_of(setup, start, dt);
+  const double end = start + duration_of(setup, start, dt);
   Case only_snapshots = setup;
   only_snapshots.slices.clear();
   only_snapshots.statistics.reset();

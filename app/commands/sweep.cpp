@@ -7,7 +7,7 @@
 #include "app/cli/run_options.hpp"
 #include "app/cluster/environment.hpp"
 #include "app/run/source_check.hpp"
-#include "app/sweep/run_sweep.hpp"
+#include "app/sweep/sweep.hpp"
 #include "io/sweep/case_table.hpp"
 #include "io/sweep/variant.hpp"
 #include "solver/errors.hpp"

@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-enum class Course : std::uint8_t { start, replace, take_up, rest };
+enum class Action : std::uint8_t { start, replace, resume, nothing };
 
 void refuse_foreign_files(const RunRequest& request, const RunFolder& folder) {
   if (fs::exists(folder.root()) && !fs::is_directory(folder.root())) {
@@ -38,7 +38,7 @@ void refuse_foreign_files(const RunRequest& request, const RunFolder& folder) {
   }
 }
 
-Course replace(const RunRequest& request, const RunFolder& folder, Log& log) {
+Action replace(const RunRequest& request, const RunFolder& folder, Log& log) {
   std::vector<fs::path> sources{request.case_file, request.loaded.setup.initial.from};
   for (const InputFile& input : request.loaded.inputs) sources.push_back(input.source);
   std::vector<fs::path> doomed = folder.files();
@@ -52,10 +52,10 @@ Course replace(const RunRequest& request, const RunFolder& folder, Log& log) {
     }
   }
   log.info("replacing the run in " + folder.root().string());
-  return Course::replace;
+  return Action::replace;
 }
 
-// For a run that has no step left to take: whether it must be computed anew to heed the settings.
+// Whether a run that has no step left to take must be computed anew to heed the settings.
 bool must_start_anew(const RunRequest& request, const RunFolder& folder, Moment reached, Log& log) {
   const IdleSettings idle = idle_settings(request.loaded, folder, reached);
   if (idle.keys.empty()) return false;
@@ -73,10 +73,10 @@ bool must_start_anew(const RunRequest& request, const RunFolder& folder, Moment 
                    "; choose another folder with -o, or compute the run anew with --overwrite");
 }
 
-Course take_up(const RunRequest& request, const RunFolder& folder, const Summary& earlier,
-               Log& log) {
+Action resume(const RunRequest& request, const RunFolder& folder, const Summary& earlier,
+              Log& log) {
   const Case& setup = request.loaded.setup;
-  // A later time.end may take in a drive that was still to come.
+  // A later time.end may take in a forcing or boundary value that was still to come.
   const bool is_steady = earlier.stop_reason == "steady" && earlier.rate_of_change &&
                          earlier.rate_of_change <= setup.time.steady &&
                          earlier.time >= settling_time(setup);
@@ -88,20 +88,20 @@ Course take_up(const RunRequest& request, const RunFolder& folder, const Summary
     log.info(fmt::format(
         "{} has finished: nothing to do. A {} time.{} extends it", folder.root().string(),
         earlier.stop_reason == "steady" ? "smaller" : "larger", earlier.stop_reason));
-    return Course::rest;
+    return Action::nothing;
   }
   const MonitorReader refuses_a_spoilt_file(folder.monitor());
-  return Course::take_up;
+  return Action::resume;
 }
 
-// Tells whether the folder holds a run of the case's physics, which is then to be taken up.
-Course choose_course(const RunRequest& request, const RunFolder& folder, Log& log) {
+// Tells whether the folder holds a run of the case's physics, which is then to be resumed.
+Action choose_action(const RunRequest& request, const RunFolder& folder, Log& log) {
   refuse_foreign_files(request, folder);
   const std::optional<Manifest> manifest = read_manifest(folder.manifest());
-  if (!manifest) return Course::start;
+  if (!manifest) return Action::start;
   if (request.fresh && !job_was_requeued()) return replace(request, folder, log);
   const std::set<std::string> keys = other_physics(manifest->physics, request.loaded);
-  if (keys.empty()) return Course::take_up;
+  if (keys.empty()) return Action::resume;
   if (request.overwrite || request.fresh) return replace(request, folder, log);
   throw InputError(
       fmt::format("{} holds a run of other physics, which differs in {}; choose another folder "
@@ -142,7 +142,7 @@ bool belongs(const CheckpointHeader& header, const RunRequest& request, const So
 }
 
 // `checkpoint` is null if there is none.
-Course accept(const Checkpoint* checkpoint, const RunRequest& request, const RunFolder& folder,
+Action accept(const Checkpoint* checkpoint, const RunRequest& request, const RunFolder& folder,
               const Summary& earlier, const SourceCheck& source, Log& log) {
   const std::string name = request.folder.string();
   if (checkpoint != nullptr) {
@@ -164,7 +164,7 @@ Course accept(const Checkpoint* checkpoint, const RunRequest& request, const Run
   } else {
     log.info("the run in " + name + " ended before its first checkpoint; starting it again");
   }
-  return Course::take_up;
+  return Action::resume;
 }
 
 // A user may have edited case.toml, and a start that took no step rewrites it. So the text in a
@@ -195,31 +195,31 @@ std::set<std::string> other_physics(Physics stored, const LoadedCase& loaded) {
 
 RunPlan plan_run(const RunRequest& request, const RunFolder& folder, Device& device, Log& log,
                  Ranks& ranks) {
-  Course course{};
+  Action action{};
   const auto decide = [&](const auto& choice) {
-    ranks.by_leader([&] { course = choice(); });
-    course = ranks.from_leader(course);
+    ranks.by_leader([&] { action = choice(); });
+    action = ranks.from_leader(action);
   };
   RunPlan plan;
   Summary earlier;
   SourceCheck source;
 
-  decide([&] { return choose_course(request, folder, log); });
-  if (course == Course::take_up) {
+  decide([&] { return choose_action(request, folder, log); });
+  if (action == Action::resume) {
     source = check_source(request.loaded.setup, folder, device, ranks);
     decide([&] {
       if (has_other_source(request, folder, source, log)) return replace(request, folder, log);
       earlier = read_summary(folder.summary()).value_or(Summary{});
-      return take_up(request, folder, earlier, log);
+      return resume(request, folder, earlier, log);
     });
   }
-  if (course == Course::take_up) {
+  if (action == Action::resume) {
     const auto warn = [&](const std::string& text) { log.warn(text); };
     plan.checkpoint = newest_checkpoint(folder.checkpoints(), warn, ranks);
     decide([&] { return accept(plan.checkpoint.get(), request, folder, earlier, source, log); });
   }
-  if (course == Course::rest) plan.finished = earlier;
-  plan.replaces = course == Course::replace;
+  if (action == Action::nothing) plan.finished = earlier;
+  plan.replaces = action == Action::replace;
   if (plan.replaces) plan.checkpoint.reset();
   if (plan.checkpoint) plan.source = source.record;
   return plan;

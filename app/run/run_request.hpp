@@ -16,7 +16,8 @@ class WallBudget {
  public:
   // No limit.
   WallBudget() = default;
-  // From now, for the duration `max_wall` or, if that is empty, until the Slurm job ends.
+  // The budget runs from now, for the duration `max_wall` or, if that is empty, until the Slurm job
+  // ends.
   WallBudget(const std::string& max_wall, Log& log);
 
   // Whether it is time to begin a stop that may take `seconds_to_stop`. At least half of the budget

@@ -85,15 +85,15 @@ std::optional<Progress::Outlook> Progress::outlook(Moment now) const {
   return soonest;
 }
 
-// What a rank learns by itself, from its clock, a signal or its writer. All act on what any learns.
-struct News {
+// Events that one rank sees alone, from its clock, a signal or its writer. All ranks act on them.
+struct Events {
   std::array<char, 16> reason_to_stop{};
   bool checkpoint_is_due = false;
   bool flush_is_due = false;
   bool write_failed = false;
 
   [[nodiscard]] bool stops() const { return reason_to_stop[0] != '\0'; }
-  void merge(const News& other) {
+  void merge(const Events& other) {
     if (!stops()) reason_to_stop = other.reason_to_stop;
     checkpoint_is_due |= other.checkpoint_is_due;
     flush_is_due |= other.flush_is_due;
@@ -133,26 +133,26 @@ class Run {
     save_what_is_due();
     flush();
     log_.info(fmt::format("stepping, after {:.1f} s of set-up", wall_.seconds()));
-    News news = share_news(caught_signal());
-    while (!loop_.is_finished() && !news.stops()) {
-      if (news.write_failed) output_.drain();  // throws the cause
-      if (news.checkpoint_is_due) save_checkpoint();
+    Events events = share_events(caught_signal());
+    while (!loop_.is_finished() && !events.stops()) {
+      if (events.write_failed) output_.drain();  // throws the cause
+      if (events.checkpoint_is_due) save_checkpoint();
       loop_.advance();
       save_what_is_due();
       progress.update({simulation_.step(), simulation_.time()});
-      news = share_news(reason_to_stop());
-      if (news.flush_is_due) flush();
+      events = share_events(reason_to_stop());
+      if (events.flush_is_due) flush();
     }
     if (setup_.checkpoint_seconds || !loop_.is_finished()) save_checkpoint();
     summary_.status = loop_.is_finished() ? Status::finished : Status::stopped;
-    summary_.stop_reason = loop_.is_finished() ? loop_.reason() : news.reason_to_stop.data();
+    summary_.stop_reason = loop_.is_finished() ? loop_.reason() : events.reason_to_stop.data();
   }
 
-  News share_news(std::string_view reason_to_stop) {
+  Events share_events(std::string_view reason_to_stop) {
     const std::optional<double>& period = setup_.checkpoint_seconds;
-    News mine{.checkpoint_is_due = period && since_checkpoint_.seconds() >= *period,
-              .flush_is_due = since_flush_.seconds() >= 1,
-              .write_failed = output_.has_failed()};
+    Events mine{.checkpoint_is_due = period && since_checkpoint_.seconds() >= *period,
+                .flush_is_due = since_flush_.seconds() >= 1,
+                .write_failed = output_.has_failed()};
     reason_to_stop.copy(mine.reason_to_stop.data(), mine.reason_to_stop.size() - 1);
     return ranks_.merged(mine);
   }

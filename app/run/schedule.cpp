@@ -17,8 +17,9 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-// A thousandth of the shortest interval takes in one that was written as a rounded decimal. Where
-// intervals span many steps, a tenth of a step is enough to leave no sliver.
+// How close two output times must be to count as one. A thousandth of the shortest interval covers
+// an interval that was written as a rounded decimal. Where intervals span many steps, a tenth of a
+// step is enough to avoid a tiny step.
 double slack_of(const Case& setup) {
   double shortest = setup.output.interval.value_or(infinity);
   for (const Slice& slice : setup.slices) {

@@ -30,7 +30,7 @@ class Schedule {
   // with neither. `last_target` is the previous result that was reached, or the time of step 0. The
   // result does not depend on where between two targets `now` lies, so a stop changes nothing.
   [[nodiscard]] Target next_target(double last_target, double now) const;
-  // At step 0 or on a restart.
+  // What is due at step 0 or on a restart.
   [[nodiscard]] Due due_at_start(std::int64_t step, double now) const;
   [[nodiscard]] bool statistics_have_begun(double now) const;
 
@@ -39,7 +39,7 @@ class Schedule {
   double slack_;  // times that lie this close together are one
 };
 
-// When the run is over.
+// Makes the snapshot and every slice due, for the end of the run.
 void add_last_frames(Due& due, const Case& setup);
 
 // "end", "steps" or "steady" if the run is over; otherwise empty.

@@ -24,7 +24,7 @@ TimeLoop::TimeLoop(const Case& setup, Simulation& simulation, const StateNumbers
       last_target_(numbers.empty() ? simulation.time() : numbers.at("last_target")),
       target_(schedule_.next_target(last_target_, simulation.time())) {
   if (setup.time.steady) steadiness_.emplace(setup, numbers);
-  look(schedule_.due_at_start(simulation.step(), simulation.time()));
+  inspect_state(schedule_.due_at_start(simulation.step(), simulation.time()));
 }
 
 StateNumbers TimeLoop::numbers() const {
@@ -45,7 +45,7 @@ void TimeLoop::advance() {
     due = std::exchange(target_, schedule_.next_target(last_target_, simulation_.time())).due;
   }
   due.sample = due.sample || needs_sample;
-  look(std::move(due));
+  inspect_state(std::move(due));
 
   const double seconds = ranks_.largest(watch.seconds());
   const std::int64_t steps = simulation_.step() - first;
@@ -87,7 +87,7 @@ bool TimeLoop::is_steady() {
   return steadiness_->judge(simulation_.time(), changes);
 }
 
-void TimeLoop::look(Due due) {
+void TimeLoop::inspect_state(Due due) {
   const std::int64_t step = simulation_.step();
   reason_ = reason_to_finish(setup_.time, step, simulation_.time(), is_steady());
   due_ = std::move(due);

@@ -1,6 +1,6 @@
 // The stepping of a run, with no files in it; `run` and `bench` share it:
 //
-//   TimeLoop loop(flow, simulation);
+//   TimeLoop loop(setup, simulation);
 //   while (!loop.is_finished()) loop.advance();
 #pragma once
 
@@ -26,25 +26,25 @@ class TimeLoop {
   void advance();
 
   [[nodiscard]] bool is_finished() const { return !reason_.empty(); }
-  // As reason_to_finish().
+  // Why the run is over, as reason_to_finish() words it.
   [[nodiscard]] std::string_view reason() const { return reason_; }
   // The monitor values, if they are due at this step; otherwise empty.
   [[nodiscard]] const std::vector<double>& row() const { return row_; }
   // The sample has been taken, and the block ended; the rest is for the caller.
   [[nodiscard]] const Due& due() const { return due_; }
-  // As last judged.
+  // The flow's rate of change at the last check for a steady state.
   [[nodiscard]] std::optional<double> rate_of_change() const { return rate_of_change_; }
   // What a checkpoint must keep of the loop.
   [[nodiscard]] StateNumbers numbers() const;
 
-  // Of the time spent in advance(); none before the first step.
+  // The mean wall time of a step within advance(); none before the first step.
   [[nodiscard]] std::optional<double> seconds_per_step() const;
   // How long the next advance() may take.
   [[nodiscard]] double seconds_per_advance() const;
 
  private:
   [[nodiscard]] std::int64_t next_halt() const;
-  void look(Due due);
+  void inspect_state(Due due);
   bool is_steady();
 
   const Case& setup_;

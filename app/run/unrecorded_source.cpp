@@ -45,8 +45,8 @@ std::optional<Start> logged_start(const RunFolder& run) {
   return Start{line.substr(0, date_length), line.substr(line.find(words) + words.size())};
 }
 
-// For a source that no longer has the file. It may have ended sooner this time, and replacing a run
-// begins a new log.
+// Whether a source that no longer has the file was computed anew. It may have ended sooner this
+// time, and replacing a run begins a new log.
 bool was_recomputed(const RunFolder& source, const Start& start) {
   const std::optional<Summary> summary = read_summary(source.summary());
   const bool was_checkpoint =
@@ -62,7 +62,7 @@ bool was_recomputed(const RunFolder& source, const Start& start) {
   return log_lines_with(source, start.file.filename().string()).empty();
 }
 
-// None if the file cannot start the case.
+// The first monitor row of a run that starts from `file`; none if the file cannot start the case.
 std::optional<std::vector<double>> first_row_from(const fs::path& file, Case setup, Device& device,
                                                   Ranks& ranks) {
   setup.initial.from = file.string();

@@ -19,7 +19,7 @@ struct Recognition {
   std::filesystem::path file;  // that gave the first row again; empty if none did
 };
 
-// Compares flow.initial.from with the source of `run`, which lay at `old_path`. All ranks make the
+// Compares initial.from with the source of `run`, which lay at `old_path`. All ranks make the
 // call, and the leader gets the answer.
 Recognition recognise_source(const Case& setup, const std::filesystem::path& old_path,
                              const RunFolder& run, Device& device, Ranks& ranks);

@@ -60,10 +60,10 @@ Capacity::Capacity(const Device& device, int workers)
 int Capacity::threads_for(const Resources& demand, double weight, std::size_t cases) const {
   const std::size_t at_once =
       std::min({all_.host_bytes / demand.host_bytes, cases, static_cast<std::size_t>(workers_)});
-  const int even = cores_ / std::max(static_cast<int>(at_once), 1);
+  const int equal_share = cores_ / std::max(static_cast<int>(at_once), 1);
   // Threads that are bound to cores cannot borrow those of another worker.
-  if (omp_get_proc_bind() != omp_proc_bind_false) return std::max(even, 1);
-  return std::max(at_once < cases ? even : 1, static_cast<int>(weight * cores_ + 1e-9));
+  if (omp_get_proc_bind() != omp_proc_bind_false) return std::max(equal_share, 1);
+  return std::max(at_once < cases ? equal_share : 1, static_cast<int>(weight * cores_ + 1e-9));
 }
 
 void widen_gpu_queues() {

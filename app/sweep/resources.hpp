@@ -21,7 +21,7 @@ struct Resources {
   Resources& operator-=(const Resources& less);
 };
 
-// With one thread.
+// What a case needs to run on one thread.
 Resources demand_of(const Case& setup, const Device& device);
 
 class Capacity {

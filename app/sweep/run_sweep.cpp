@@ -1,5 +1,4 @@
-#include "app/sweep/run_sweep.hpp"
-
+// Runs the cases of a sweep side by side, and keeps its table up to date.
 #include <fmt/core.h>
 #include <omp.h>
 
@@ -17,6 +16,7 @@
 #include "app/cluster/device_choice.hpp"
 #include "app/cluster/environment.hpp"
 #include "app/run/run_case.hpp"
+#include "app/sweep/sweep.hpp"
 #include "app/sweep/sweep_plan.hpp"
 #include "io/folder/files.hpp"
 #include "io/folder/folder_lock.hpp"

@@ -25,7 +25,7 @@ void refuse_foreign_files(const SweepFolder& folder) {
     throw InputError(folder.root().string() + " is not a folder; choose another with -o");
   }
   for (const fs::path& file : {folder.list(), folder.table(), folder.log()}) {
-    // In this order, since another task may be starting: its list comes before its other files.
+    // The order matters, since another task may be starting: its list comes before its other files.
     if (!fs::exists(file)) continue;
     if (folder.read_list()) return;
     throw InputError(
@@ -85,7 +85,7 @@ bool is_same_physics(const SweepRequest& request, const Variant& earlier, const 
   }
 }
 
-// For a case of an earlier command that this one does not name.
+// Whether a case of an earlier command, which this one does not name, stays in the table.
 bool keeps_its_row(const SweepRequest& request, const Variant& earlier, const Manifest& manifest,
                    Device& device, Log& log) {
   if (!is_same_physics(request, earlier, manifest, device)) {
@@ -142,7 +142,7 @@ SweepPlan plan_sweep(const SweepRequest& request, Device& device, const Capacity
   for (std::size_t n = 0; n < request.variants.size(); ++n) {
     const Variant& variant = request.variants[n];
     try {
-      // Those of other tasks too, so that a mistake stops the whole array.
+      // The cases of other tasks are checked too, so that a mistake stops the whole array.
       const RunRequest run = request.run_of(variant);
       estimate_step(run.loaded.setup);
       if (request.share.takes(n)) plan_case(plan, variant, run, device, log);

@@ -7,7 +7,7 @@
 
 #include "app/cli/log.hpp"
 #include "app/sweep/resources.hpp"
-#include "app/sweep/sweep_request.hpp"
+#include "app/sweep/sweep.hpp"
 
 namespace squall {
 
@@ -15,14 +15,14 @@ struct Job {
   const Variant* variant = nullptr;
   Resources demand;
   bool replaces = false;       // the run in its folder
-  bool shares_device = false;  // on the device, for most of its time
+  bool shares_device = false;  // with other cases, for most of its time
 };
 
 struct SweepPlan {
   // The rows of the table: these cases, then those of earlier commands.
   std::vector<Variant> listed;
   bool drops_rows = false;  // of earlier commands
-  // The rest is of this task's share.
+  // The members below cover only this task's share.
   std::vector<Job> jobs;  // the largest first, so that none is left to run alone at the end
   std::size_t finished = 0;
   std::size_t diverged = 0;  // and unchanged since, so they would again

@@ -34,7 +34,7 @@ struct Comparison {
 // The velocity, the fluid's pressure, each scalar, and last the monitor column that differs most.
 Comparison compare(Simulation& candidate, Simulation& reference, const Case& setup);
 
-// From the start of the case. Any statistics begin there too.
+// Takes `steps` from the start of the case. Any statistics begin there too.
 std::unique_ptr<Simulation> run_on(Device& device, const Case& setup, std::int64_t steps);
 
 // Runs the case from its start on both devices.

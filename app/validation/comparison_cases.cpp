@@ -18,7 +18,7 @@ constexpr Feature driven =
     "driven";  // by a forcing in x y z t u v w, and a bulk velocity along each periodic axis
 constexpr Feature spin = "spin";      // a forcing that is linear in u v w
 constexpr Feature pulsed = "pulsed";  // inflows that jump within the first steps
-constexpr Feature wray = "Wray";      // bodies and implicit diffusion take this table anyway
+constexpr Feature wray = "Wray";      // bodies and implicit diffusion take Wray's scheme anyway
 constexpr Feature heat = "heat";      // a buoyant scalar with a constant source
 constexpr Feature salt = "salt";      // another, with a source in x y z t u v w
 constexpr Feature dye = "dye";        // a passive scalar with a front and no diffusivity
@@ -74,14 +74,14 @@ std::vector<BoxCase> sealed_boxes() {
       {{{640, periodic}, {27, walls, stretched}, {31, slip, stretched}}},
       {{{2048, walls}, {257, slip, stretched}}, {spin}},
       {{{4096, periodic}, {126, slip, stretched}}, {driven}},
-      // Its kernel for any length: odd ones, every radix, and convolutions.
+      // The GPU's transform for any length: odd ones, every radix, and convolutions.
       {{{45, periodic}, {35, moving_walls}, {50, slip}}},
       {{{90, walls}, {56, slip}, {13, periodic, stretched}}, {driven}},
       {{{40, walls}, {1, periodic}, {20, walls, stretched}}},
       {{{9, periodic}, {307, walls}, {310, slip, stretched}}},
       {{{307, periodic}, {6, walls, stretched}, {311, slip, stretched}}},
       {{{1031, periodic}, {21, moving_walls, stretched}}},
-      // Lengths that it leaves to cuFFT, with cosines along either axis.
+      // Lengths that the GPU leaves to cuFFT, with cosines along either axis.
       {{{44, walls}, {39, slip}, {21, periodic, stretched}}},
       {{{26, periodic}, {33, moving_walls}, {21, walls, stretched}}},
       {{{143, walls}, {37, slip, stretched}}},
@@ -143,7 +143,7 @@ std::vector<BoxCase> engineering_boxes() {
 void add_forcing(UnitBox& box) {
   box.acceleration = {"v + sin(2*pi*y - 3*t)", "x*(1 - x) - u", "-z*w"};
   for (int axis = 0; axis < box.dimensions(); ++axis) {
-    if (box.axes[axis].ends != periodic) continue;
+    if (box.axes[axis].boundaries != periodic) continue;
     box.settings.push_back(fmt::format(R"(forcing.bulk_velocity.{}="0.3 + t")", axis_names[axis]));
   }
 }

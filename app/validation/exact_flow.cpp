@@ -44,7 +44,7 @@ std::string manufactured_velocity(const std::vector<BoxAxis>& axes, int componen
   std::string text = std::to_string(c[component]);
   for (int axis = 0; std::cmp_less(axis, axes.size()); ++axis) {
     const int derivative = (axis == component ? 0 : 1) + (axis == along ? order : 0);
-    const char* profile = profile_between(axes[axis].ends)[derivative];
+    const char* profile = profile_between(axes[axis].boundaries)[derivative];
     text += fmt::format("*({})", fmt::format(fmt::runtime(profile), axis_names[axis]));
   }
   return fmt::format("({})", text);
@@ -102,7 +102,7 @@ ExactFlow decaying_vortices(const std::vector<BoxAxis>& axes) {
     std::array<std::string, 2> phase;
     std::array<double, 2> stream{};
     for (const int axis : {0, 1}) {
-      const bool periodic = axes[axis].ends == Boundaries::periodic;
+      const bool periodic = axes[axis].boundaries == Boundaries::periodic;
       k[axis] = periodic ? "(2*pi)" : "pi";
       stream[axis] = periodic ? 0.5 - 0.8 * axis : 0;
       phase[axis] = fmt::format("{}*({} - ({})*{})", k[axis], axis_names[axis], stream[axis], t);
@@ -125,9 +125,9 @@ ExactFlow decaying_vortices(const std::vector<BoxAxis>& axes) {
 
 ExactFlow manufactured_flow(const std::vector<BoxAxis>& axes) {
   const int dimensions = static_cast<int>(axes.size());
-  // The pressure is one oblique wave, which has a slope across every wall.
+  // The pressure is one oblique wave, which has a gradient across every wall.
   const auto wavenumber = [&](int axis) {
-    return axes[axis].ends == Boundaries::periodic ? "2*pi" : "3";
+    return axes[axis].boundaries == Boundaries::periodic ? "2*pi" : "3";
   };
   std::string phase = "1";
   for (int i = 0; i < dimensions; ++i)

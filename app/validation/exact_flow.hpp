@@ -17,11 +17,11 @@ struct ExactFlow {
   double duration = 0;
 };
 
-// Taylor's decaying vortices, carried along by a uniform stream. 2D and unforced; the ends may be
-// periodic, slip or moving walls.
+// Taylor's decaying vortices, carried along by a uniform stream. 2D and unforced; the boundaries
+// may be periodic, slip or moving walls.
 ExactFlow decaying_vortices(const std::vector<BoxAxis>& axes);
 
-// A flow held steady by a forcing that is made for it, with any ends, in 2D or 3D.
+// A flow held steady by a forcing that is made for it, with any walls, in 2D or 3D.
 ExactFlow manufactured_flow(const std::vector<BoxAxis>& axes);
 
 struct FlowMeasure {
@@ -44,7 +44,7 @@ struct Convergence {
   }
 };
 
-// From the flow's own mesh to one twice as fine.
+// The order of convergence from the flow's own mesh to one twice as fine.
 Convergence measure_convergence(const ExactFlow& exact, Device& device);
 
 }  // namespace squall

@@ -10,15 +10,15 @@
 
 namespace squall {
 
-// By name.
+// The arrays of the statistics, by name.
 std::map<std::string, Field> read_statistics(Simulation& simulation, Averages which);
 
 // Steps on to `last_step`, with a sample now and at each multiple of `every`.
 void advance_sampling(Simulation& simulation, std::int64_t last_step, std::int64_t every);
 
-// The largest, each relative to the variance, or for the mean to the square root of that.
+// The largest errors, relative to the variance; that of the mean is relative to its square root.
 struct StatisticsErrors {
-  // The third-order steps leave the first, and round-off in double precision the second.
+  // The bounds: `most` for the error of the time steps, `most_in_sum` for round-off.
   static constexpr double most = 1e-4;
   static constexpr double most_in_sum = 1e-13;
 

@@ -38,35 +38,35 @@ std::string mesh_text(const BoxAxis& along, int axis) {
   std::string uniform = fmt::format("range = [0, 1], cells = {}", along.cells);
   if (along.spacing == Stretching::uniform) return uniform;
   // A periodic axis stays smooth where it wraps around.
-  if (along.ends == Boundaries::periodic) {
+  if (along.boundaries == Boundaries::periodic) {
     return fmt::format(R"toml({0}, map = "s + 0.05*(sin(2*pi*s + {1}) - sin({1}))")toml", uniform,
                        axis + 1);
   }
   // A lone wall gets the narrow cells, for its boundary layer.
   const double growth =
-      along.ends == Boundaries::wall_and_slip ? 0.8 : std::array{0.9, -0.7, 0.6}[axis];
+      along.boundaries == Boundaries::wall_and_slip ? 0.8 : std::array{0.9, -0.7, 0.6}[axis];
   return fmt::format(R"toml({0}, map = "expm1({1}*s)/expm1({1})")toml", uniform, growth);
 }
 
 std::string boundary_text(const UnitBox& box, int axis, int side) {
-  const Boundaries ends = box.axes[axis].ends;
+  const Boundaries boundaries = box.axes[axis].boundaries;
   const BoundaryKind kind = box.kind(axis, side);
   const std::string_view name = name_of(kind);
-  if (ends != Boundaries::moving_walls && kind != BoundaryKind::inflow) {
+  if (boundaries != Boundaries::moving_walls && kind != BoundaryKind::inflow) {
     return fmt::format(R"("{}")", name);
   }
   std::array velocity = box.wall_velocity;
   velocity[axis] =
       kind == BoundaryKind::wall
           ? "0"
-          : fmt::format("{}*({})", ends == Boundaries::out_and_in ? -1 : 1, box.inflow_speed);
+          : fmt::format("{}*({})", boundaries == Boundaries::out_and_in ? -1 : 1, box.inflow_speed);
   return fmt::format(R"({{ kind = "{}", velocity = {} }})", name, box.vector_text(velocity));
 }
 
 }  // namespace
 
 BoundaryKind UnitBox::kind(int axis, int side) const {
-  return pair_of(axes[axis].ends).kinds[side];
+  return pair_of(axes[axis].boundaries).kinds[side];
 }
 
 std::string UnitBox::vector_text(const std::array<std::string, 3>& vector) const {
@@ -78,7 +78,7 @@ std::string UnitBox::description() const {
   std::vector<std::string> kinds;
   for (const BoxAxis& axis : axes) {
     cells.push_back(axis.cells);
-    kinds.emplace_back(pair_of(axis.ends).name);
+    kinds.emplace_back(pair_of(axis.boundaries).name);
     if (axis.spacing == Stretching::stretched) kinds.back() += '*';
   }
   return fmt::format("{} {}", fmt::join(cells, "x"), fmt::join(kinds, "/"));

@@ -10,7 +10,7 @@
 
 namespace squall {
 
-// What stands at the two ends of an axis.
+// The pair of boundary conditions along an axis.
 enum class Boundaries : std::uint8_t {
   periodic,
   walls,
@@ -23,7 +23,7 @@ enum class Boundaries : std::uint8_t {
   outflows,
 };
 
-// All that let no flow in or out.
+// The boundaries that let no flow in or out.
 inline constexpr std::array closed_boundaries{Boundaries::periodic, Boundaries::walls,
                                               Boundaries::moving_walls, Boundaries::slip,
                                               Boundaries::wall_and_slip};
@@ -33,7 +33,7 @@ enum class Stretching : std::uint8_t { uniform, stretched };
 
 struct BoxAxis {
   int cells = 1;
-  Boundaries ends = Boundaries::periodic;
+  Boundaries boundaries = Boundaries::periodic;
   Stretching spacing = Stretching::uniform;
 };
 
@@ -45,7 +45,7 @@ struct UnitBox {
   std::array<std::string, 3> acceleration{"0", "0", "0"};
   std::array<std::string, 3> wall_velocity{"0", "0", "0"};  // of moving walls; its tangential part
   std::string inflow_speed = "1";  // an inflow's tangential velocity is that of moving walls
-  // Any others, as for --set. Without the braces, g++ warns wherever they are left out.
+  // Other keys, as for --set. Without the braces, g++ warns wherever they are left out.
   std::vector<std::string> settings{};  // NOLINT(readability-redundant-member-init)
 
   [[nodiscard]] int dimensions() const { return static_cast<int>(axes.size()); }

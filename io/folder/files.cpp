@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <charconv>
+#include <fstream>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -96,6 +97,12 @@ void replace_file_durably(const fs::path& path, std::string_view text) {
 
 void sync_path(const fs::path& path) {
   if (fs::exists(path)) File(path, O_RDONLY).sync();
+}
+
+std::string first_line(const fs::path& path) {
+  std::string line;
+  std::getline(std::ifstream(path), line);
+  return line;
 }
 
 std::map<std::int64_t, fs::path> numbered_files(const fs::path& folder, std::string_view ending) {

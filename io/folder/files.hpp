@@ -24,8 +24,8 @@ class File {
   void write_at(std::uint64_t position, std::span<const std::byte> data);
   // Returns when the storage has the data.
   void sync();
-  // The same, and this node drops its copy. An NFS client may write back the whole of a page that
-  // it holds, over what another node has put there since.
+  // As sync(), and this node drops its cached copy. An NFS client may write back the whole of a
+  // page that it holds, over what another node has put there since.
   void sync_and_forget();
   // Network file systems report a full disk only here.
   void close();
@@ -49,7 +49,7 @@ class PendingFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return aside_; }
   void publish();
-  // The same, and it outlasts a power cut.
+  // As publish(), and the file outlasts a power cut.
   void publish_durably();
 
  private:
@@ -62,6 +62,9 @@ void replace_file_durably(const std::filesystem::path& path, std::string_view te
 
 // Syncs a file or a folder, unless the user has moved it away.
 void sync_path(const std::filesystem::path& path);
+
+// Empty if the file cannot be read.
+std::string first_line(const std::filesystem::path& path);
 
 // The files of a folder, which may be missing, named by six or more digits and then `ending`.
 std::map<std::int64_t, std::filesystem::path> numbered_files(const std::filesystem::path& folder,

@@ -40,11 +40,11 @@ void beat(const fs::path& path, const std::string& name, std::int64_t count) {
 FolderLock::FolderLock(const fs::path& folder) : path_(folder / ".lock") {
   if (!fs::exists(path_)) return;
   const bool locked = lock(O_RDWR);
-  dead_holder_ = holder();
+  dead_holder_ = first_line(path_);
   if (dead_holder_.empty() || (locked && dead_holder_.starts_with(this_host()))) return;
   for (int n = 0; n < beats_to_watch; ++n) {
     std::this_thread::sleep_for(beat_period);
-    if (holder() != dead_holder_) refuse();
+    if (first_line(path_) != dead_holder_) refuse();
   }
 }
 
@@ -63,7 +63,7 @@ void FolderLock::claim() {
     if (error.code() == std::errc::file_exists) refuse();
     throw;
   }
-  if (holder() != dead_holder_) refuse();
+  if (first_line(path_) != dead_holder_) refuse();
 
   const std::string name = fmt::format("{}process {}", this_host(), getpid());
   beat(path_, name, 0);
@@ -86,14 +86,8 @@ bool FolderLock::lock(int flags) {
   return false;
 }
 
-std::string FolderLock::holder() const {
-  std::string line;
-  std::getline(std::ifstream(path_), line);
-  return line;
-}
-
 void FolderLock::refuse() const {
-  const std::string name = holder();
+  const std::string name = first_line(path_);
   throw InputError(
       fmt::format("{} is in use by another run{}; wait for it, or choose another "
                   "folder with -o",

@@ -11,10 +11,11 @@
 namespace squall {
 
 // flock(2) does that at once, but some cluster file systems lack it or apply it to one node only.
-// So the holder also beats: it rewrites its name and a count in the lock file every second, and
-// where flock cannot tell, a newcomer watches for a few seconds whether the count moves.
+// So the holder also has a heartbeat: it rewrites its name and a count in the lock file every
+// second, and where flock cannot tell, a newcomer watches for a few seconds whether the count
+// moves.
 //
-// Both steps throw InputError if another live process has the folder.
+// The constructor and claim() throw InputError if another live process has the folder.
 class FolderLock {
  public:
   // Writes nothing; the folder may be missing.
@@ -28,7 +29,6 @@ class FolderLock {
 
  private:
   bool lock(int flags);
-  [[nodiscard]] std::string holder() const;
   [[noreturn]] void refuse() const;
 
   std::filesystem::path path_;

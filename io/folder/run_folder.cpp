@@ -37,7 +37,7 @@ void remove_empty_folders(fs::path folder, const fs::path& root) {
 
 RunFolder::RunFolder(fs::path root) : root_(std::move(root)) {}
 
-// In an order in which a kill during clear() leaves a run that is merely less far on.
+// The order is such that a kill during clear() leaves a valid run at an earlier step.
 std::vector<fs::path> RunFolder::files() const {
   std::vector<fs::path> found{summary()};
   for (const auto& [step, path] : numbered_files(checkpoints())) found.push_back(path);

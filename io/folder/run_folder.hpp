@@ -39,14 +39,14 @@ class RunFolder {
   [[nodiscard]] SeriesPlace slice(const std::string& name) const {
     return {root_ / "slices" / name, root_ / "slices" / (name + ".xdmf")};
   }
-  // Counted from 1. Averages that were set aside lie in it as they did in the root.
+  // A folder of averages that were set aside, laid out as the root is. `number` counts from 1.
   [[nodiscard]] std::filesystem::path old_statistics(int number) const {
     return root_ / "old_statistics" / std::to_string(number);
   }
 
   // The files present under names that Squall writes. They are Squall's if there is a manifest.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
-  // Those of them that belong to the present averages; statistics.h5 is the last.
+  // The files() that belong to the present averages; statistics.h5 is the last.
   [[nodiscard]] std::vector<std::filesystem::path> statistics_files() const;
   // A file that a run of this case would replace, and that Squall did not write.
   [[nodiscard]] std::optional<std::filesystem::path> foreign_file(const LoadedCase& loaded) const;

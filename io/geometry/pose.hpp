@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// In the order of doing.
+// A surface is scaled, then rotated about the pivot, then translated.
 struct Pose {
   double scale = 1;
   Point degrees{};  // right-handed, about the fixed x, y and z in turn
@@ -22,7 +22,7 @@ struct Pose {
 std::shared_ptr<const Shape> place_surface(std::vector<Point> corners, const Pose& pose,
                                            const Mesh& mesh);
 
-// Of the holes within the domain that were closed; its share is 0 if there are none.
+// The largest hole that repair closed within the domain. Its share is 0 if there is none.
 Hole largest_closed_hole(const Shape& shape, const Mesh& mesh);
 
 }  // namespace squall

@@ -40,7 +40,7 @@ struct Encoding {
   }
 };
 
-// One such chunk.
+// A compressed row: one chunk of a shared array.
 struct PackedRow {
   std::uint64_t row = 0;  // of the whole array
   std::span<const std::byte> data;
@@ -83,7 +83,7 @@ class Hdf5File {
   void create_array(const ArrayInfo& array, const Encoding& encoding);
   // A dataset [z][y][x] that shows one component of an array and takes no room. It needs HDF5 1.10.
   void create_view(const std::string& name, const ArrayInfo& array, int component);
-  // Those of the root, by name.
+  // The arrays of the root group, sorted by name.
   [[nodiscard]] std::vector<StoredArray> arrays() const;
   // `data` holds rows of the array's block, from `first_row` on, in `precision`.
   void write_rows(const ArrayInfo& array, std::size_t first_row, Precision precision,
@@ -91,8 +91,8 @@ class Hdf5File {
   void read_rows(const ArrayInfo& array, std::size_t first_row, Precision precision,
                  std::span<std::byte> data) const;
 
-  // For a shared encoding. Without compression: the byte of the file at which others may write an
-  // array, which HDF5 will not touch.
+  // The offset in the file at which other ranks may write a shared, uncompressed array. HDF5 will
+  // not touch those bytes.
   [[nodiscard]] std::uint64_t reserve(const ArrayInfo& array);
   void write_packed(const ArrayInfo& array, std::span<const PackedRow> rows);
 
@@ -102,7 +102,7 @@ class Hdf5File {
 };
 
 std::string hdf5_version();
-// Any other call does so too.
+// Initialises the library now, as any first call would.
 void start_hdf5();
 
 }  // namespace squall

@@ -1,4 +1,4 @@
-// Owners and checks for HDF5's C interface. Only hdf5_file.cpp includes this.
+// Owners and checks for HDF5's C interface. Only file.cpp uses them.
 #pragma once
 
 #include <hdf5.h>

@@ -76,22 +76,22 @@ std::vector<PackedRow> rows_in(std::span<const std::byte> message) {
 SharedFile::SharedFile(Ranks& ranks, FileContents contents, const Begin& begin)
     : ranks_(ranks), contents_(std::move(contents)) {
   contents_.encoding.is_shared = ranks.size() > 1;
-  ranks.by_leader([&] { leaders_ = begin(contents_); });
+  ranks.by_leader([&] { leader_file_ = begin(contents_); });
   if (!contents_.encoding.is_shared || contents_.encoding.compression > 0) return;
 
   std::string path;
   ranks.by_leader([&] {
     for (const ArrayInfo& array : contents_.arrays) {
-      starts_[array.name] = leaders_->file().reserve(array);
+      starts_[array.name] = leader_file_->file().reserve(array);
     }
-    path = leaders_->pending().path();
+    path = leader_file_->pending().path();
     File(path, O_WRONLY).sync_and_forget();
   });
   for (const ArrayInfo& array : contents_.arrays) {
     starts_[array.name] = ranks.from_leader(starts_[array.name]);
   }
   path = ranks.from_leader(path);
-  ranks.together([&] { own_ = std::make_unique<File>(path, O_WRONLY); });
+  ranks.together([&] { own_file_ = std::make_unique<File>(path, O_WRONLY); });
 }
 
 void SharedFile::write_rows(const ArrayInfo& array, std::size_t first_row,
@@ -101,15 +101,15 @@ void SharedFile::write_rows(const ArrayInfo& array, std::size_t first_row,
     checksums_[array.name] += checksum(array, first_row, encoding.precision, data);
   }
   if (!encoding.is_shared) {
-    leaders_->file().write_rows(array, first_row, encoding.precision, data);
+    leader_file_->file().write_rows(array, first_row, encoding.precision, data);
     return;
   }
 
   const std::size_t per_cell = size_of(encoding.precision) * array.components;
   const std::size_t width = per_cell * array.shape[0];
   const std::size_t own = row_bytes(array, encoding.precision);
-  const std::vector<Sliver> slivers = ranks_.gather(Sliver{per_cell * array.offset[0], own});
-  if (std::ranges::all_of(slivers, [&](const Sliver& one) { return one.bytes % width == 0; })) {
+  const std::vector<Segment> segments = ranks_.gather(Segment{per_cell * array.offset[0], own});
+  if (std::ranges::all_of(segments, [&](const Segment& one) { return one.bytes % width == 0; })) {
     write_whole({array, first_row, data});
     return;
   }
@@ -117,30 +117,30 @@ void SharedFile::write_rows(const ArrayInfo& array, std::size_t first_row,
   const std::size_t batch = ranks_.size() * std::max<std::size_t>(bytes_at_once / width, 1);
   const std::size_t rows = ranks_.largest(own == 0 ? 0 : data.size() / own);
   for (std::size_t row = 0; row < rows; row += batch) {
-    trade_and_write({array, first_row + row, data.subspan(row * own)}, std::min(batch, rows - row),
-                    slivers);
+    exchange_and_write({array, first_row + row, data.subspan(row * own)},
+                       std::min(batch, rows - row), segments);
   }
 }
 
 void SharedFile::publish() {
   ranks_.together([&] {
-    if (!own_) return;
-    own_->sync_and_forget();
-    own_->close();
+    if (!own_file_) return;
+    own_file_->sync_and_forget();
+    own_file_->close();
   });
   for (auto& [name, sum] : checksums_) sum = ranks_.sum(sum);
-  ranks_.by_leader([&] { leaders_->publish(checksums_); });
+  ranks_.by_leader([&] { leader_file_->publish(checksums_); });
 }
 
-// Split along x, every rank holds a sliver of every row, and a file system would crawl through so
-// many small writes. So the ranks trade slivers, until each has a share of the rows, whole.
-void SharedFile::trade_and_write(const Rows& mine, std::size_t count,
-                                 std::span<const Sliver> slivers) {
+// Split along x, every rank holds a segment of every row, and a file system would crawl through so
+// many small writes. So the ranks exchange segments, until each has a share of the rows, whole.
+void SharedFile::exchange_and_write(const Rows& mine, std::size_t count,
+                                    std::span<const Segment> segments) {
   ArrayInfo whole = mine.block;
   whole.offset[0] = 0;
   whole.count[0] = whole.shape[0];
   const std::size_t width = row_bytes(whole, contents_.encoding.of(whole).precision);
-  const std::size_t own = slivers[ranks_.rank()].bytes;
+  const std::size_t own = segments[ranks_.rank()].bytes;
   const auto first_of = [&](int rank) { return count * rank / ranks_.size(); };
   const auto share_of = [&](int rank) { return first_of(rank + 1) - first_of(rank); };
   const std::size_t share = share_of(ranks_.rank());
@@ -148,7 +148,7 @@ void SharedFile::trade_and_write(const Rows& mine, std::size_t count,
   std::vector<Message> sends;
   std::vector<Message> receives;
   for (int peer = 0; peer < ranks_.size(); ++peer) {
-    const Sliver& theirs = slivers[peer];
+    const Segment& theirs = segments[peer];
     sends.push_back({peer, mine.data.subspan(first_of(peer) * own, share_of(peer) * own)});
     receives.push_back(
         {peer, std::span(arrived).subspan(share * theirs.start, share * theirs.bytes)});
@@ -158,7 +158,7 @@ void SharedFile::trade_and_write(const Rows& mine, std::size_t count,
 
   std::vector<std::byte> joined(arrived.size());
   for (const auto& [peer, data] : receives) {
-    const Sliver& theirs = slivers[peer];
+    const Segment& theirs = segments[peer];
     for (std::size_t row = 0; row < share; ++row) {
       std::ranges::copy(data.subspan(row * theirs.bytes, theirs.bytes),
                         joined.data() + row * width + theirs.start);
@@ -168,7 +168,7 @@ void SharedFile::trade_and_write(const Rows& mine, std::size_t count,
 }
 
 void SharedFile::write_whole(const Rows& rows) {
-  if (own_) {
+  if (own_file_) {
     ranks_.together([&] { write_in_place(rows); });
   } else {
     write_through_leader(rows);
@@ -181,12 +181,12 @@ void SharedFile::write_in_place(const Rows& rows) {
   const auto place = [&](std::size_t n) { return whole_row(rows.block, rows.first + n); };
   for (std::size_t n = 0, end = 0; n * width < rows.data.size(); n = end) {
     while (end * width < rows.data.size() && place(end) == place(n) + end - n) ++end;
-    own_->write_at(starts_.at(rows.block.name) + place(n) * width,
-                   rows.data.subspan(n * width, (end - n) * width));
+    own_file_->write_at(starts_.at(rows.block.name) + place(n) * width,
+                        rows.data.subspan(n * width, (end - n) * width));
   }
 }
 
-// One rank at a time, so that the leader needs no more memory than the others.
+// The leader takes one rank's rows at a time, so that it needs no more memory than the others.
 void SharedFile::write_through_leader(const Rows& rows) {
   std::vector<std::byte> packed =
       pack_rows(rows.block, rows.first, contents_.encoding.of(rows.block), rows.data);
@@ -199,7 +199,7 @@ void SharedFile::write_through_leader(const Rows& rows) {
       ranks_.start(std::array{Message{0, packed}}, {});
     }
     ranks_.finish();
-    ranks_.by_leader([&] { leaders_->file().write_packed(rows.block, rows_in(packed)); });
+    ranks_.by_leader([&] { leader_file_->file().write_packed(rows.block, rows_in(packed)); });
   }
 }
 

@@ -46,12 +46,12 @@ class SharedFile {
   };
 
   // A rank's part of each row, in bytes.
-  struct Sliver {
+  struct Segment {
     std::size_t start = 0;
     std::size_t bytes = 0;
   };
 
-  void trade_and_write(const Rows& mine, std::size_t count, std::span<const Sliver> slivers);
+  void exchange_and_write(const Rows& mine, std::size_t count, std::span<const Segment> segments);
   void write_whole(const Rows& rows);
   void write_in_place(const Rows& rows);
   void write_through_leader(const Rows& rows);
@@ -59,9 +59,9 @@ class SharedFile {
   Ranks& ranks_;
   FileContents contents_;
   Checksums checksums_;  // of this rank's blocks
-  std::unique_ptr<FieldFile> leaders_;
-  // Of a file that the ranks write in place: this rank's way in, and where each array starts.
-  std::unique_ptr<File> own_;
+  std::unique_ptr<FieldFile> leader_file_;
+  // If the ranks write in place: this rank's descriptor, and the offset of each array.
+  std::unique_ptr<File> own_file_;
   std::map<std::string, std::uint64_t> starts_;
 };
 

@@ -94,7 +94,7 @@ void RunOutput::cut_back(const CheckpointHeader* from) {
   }
   if (from == nullptr) return;
   checkpoint_step_ = from->moment.step;
-  // Any newer one was damaged, and must not displace a good one from the two that are kept.
+  // Any newer checkpoint was damaged, and must not displace a good one from the two that are kept.
   for (const auto& [step, path] : numbered_files(folder_.checkpoints())) {
     if (step > from->moment.step) std::filesystem::remove(path);
   }
@@ -254,7 +254,7 @@ void RunOutput::sync_series() {
 }
 
 // Packs the arrays into the pool's blocks, and hands each piece to the writer as soon as it is
-// read. So a file larger than the pool still passes, at the pace of the disk.
+// read. So a file larger than the pool still passes, at the speed of the disk.
 void RunOutput::post_file(const Read& read, const FileContents& contents, SharedFile::Begin begin,
                           std::atomic<double>& seconds) {
   using Clock = std::chrono::steady_clock;

@@ -33,19 +33,20 @@ class RunOutput {
   RunOutput(const RunFolder& folder, const LoadedCase& loaded, const std::string& version,
             const CheckpointHeader* from, BufferPool& pool, Ranks& ranks);
 
-  // These do nothing for a step that is already on record.
+  // The add_ methods do nothing for a step that is already on record.
   void add_row(const std::vector<double>& values);
   void add_snapshot(Simulation& simulation);
-  // By its place in Case::slices.
+  // `number` is the index in Case::slices.
   void add_slice(Simulation& simulation, std::size_t number);
-  // The averages so far, if there are any. A block or a checkpoint brings them up to date too.
+  // Writes the averages so far, if there are any. A block or a checkpoint brings them up to date
+  // too.
   void add_statistics(Simulation& simulation);
-  // The block that has just ended.
+  // Writes the averages of the block of time that has just ended.
   void add_block(Simulation& simulation);
   // Throws Diverged unless the state is finite. `progress` comes back in CheckpointHeader.
   void add_checkpoint(Simulation& simulation, StateNumbers progress);
 
-  // Has the rows so far, the index and the summary written, and does not wait.
+  // Queues the rows so far, the index and the summary for writing, and does not wait.
   void flush(Summary summary);
   // Whether this rank knows yet that a write has failed. Nothing is written after that.
   [[nodiscard]] bool has_failed() const { return writer_.has_failed(); }
@@ -66,9 +67,9 @@ class RunOutput {
     SeriesPlace place;
     std::string kind;
     Provenance run;
-    std::int64_t count = 0;  // the solver's thread alone uses these two,
+    std::int64_t count = 0;  // only the solver's thread uses count and step
     std::int64_t step = -1;
-    std::unique_ptr<SnapshotSeries> files = nullptr;  // and the leader's jobs this
+    std::unique_ptr<SnapshotSeries> files = nullptr;  // only the leader's jobs use it
   };
   // Copies part of a rank's block to the host, as Simulation::read().
   using Read = std::function<void(const ArrayInfo&, Precision, std::span<std::byte>, std::size_t)>;
@@ -95,14 +96,14 @@ class RunOutput {
   std::unique_ptr<const MonitorFile> monitor_;  // null except on the leader
   std::vector<Series> series_;                  // the snapshots, each slice, and then any blocks
 
-  // The solver's thread alone uses these,
+  // Used only by the solver's thread.
   std::string unwritten_rows_;
   std::vector<double> last_row_;
-  std::optional<double> statistics_time_;  // to which the last ones written reach
+  std::optional<double> statistics_time_;  // the end of the averages that were last written
   StateNumbers earlier_progress_;          // it may count the files of a slice that is off for now
-  // the jobs alone these,
+  // Used only by the writer's jobs.
   std::optional<std::int64_t> checkpoint_step_;
-  // and both these: the longest that a file has taken, or 0.
+  // Shared by both threads: the longest that writing a file has taken, or 0.
   std::atomic<double> snapshot_seconds_ = 0;
   std::atomic<double> checkpoint_seconds_ = 0;
 

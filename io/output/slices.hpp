@@ -8,14 +8,14 @@
 
 namespace squall {
 
-// With one cell along each axis that it cuts.
+// The mesh of a slice, with one cell along each axis that the slice cuts.
 Mesh slice_mesh(const Mesh& mesh, const Slice& slice);
 
-// As they lie in its files. The block is empty on a rank that holds none of its cells.
+// The arrays of a slice, shaped as in its files. A rank with none of its cells has an empty block.
 std::vector<ArrayInfo> slice_arrays(const Case& setup, const Slice& slice,
                                     const Simulation& simulation);
 
-// One of those as a block of the simulation's whole array.
+// One of the slice_arrays() as a block of the simulation's whole array.
 ArrayInfo source_of(ArrayInfo array, const Slice& slice);
 
 }  // namespace squall

@@ -21,7 +21,8 @@ class SnapshotSeries {
   // The file must not outlive the series.
   std::unique_ptr<FieldFile> begin(std::int64_t number, Moment moment,
                                    const std::vector<ArrayInfo>& arrays, const Encoding& encoding);
-  // Apart from publishing, so that a quick series need not rewrite its index for every snapshot.
+  // Indexing is separate from publishing, so that a quick series need not rewrite its index for
+  // every snapshot.
   void update_index();
   // Makes all snapshots so far outlast a power cut.
   void sync();

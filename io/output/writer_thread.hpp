@@ -59,7 +59,7 @@ class BufferPool {
   std::condition_variable changed_;
   std::vector<std::byte*> free_;
   std::exception_ptr error_;
-  std::vector<Memory> owned_;  // the allocator's alone, until it ends
+  std::vector<Memory> owned_;  // only the allocator's thread touches it
   std::jthread allocator_;
 };
 

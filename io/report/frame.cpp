@@ -69,7 +69,7 @@ std::vector<Tick> ticks_up(const Axis& axis, double height) {
   return axis.ticks(std::clamp(static_cast<int>(height / 28), 4, 7));
 }
 
-// As many as leave room between their labels.
+// As many ticks as leave room between their labels.
 std::vector<Tick> ticks_across(const Axis& axis, double width) {
   for (int most = std::max(static_cast<int>(width / 48), 2);; --most) {
     std::vector<Tick> ticks = axis.ticks(most);

@@ -28,10 +28,10 @@ struct Axis {
   bool is_logarithmic = false;
   std::vector<std::string> categories;  // if any, they stand at 0, 1, 2, ...
 
-  // From 0 at `low` to 1 at `high`.
+  // The value's place on the axis, from 0 at `low` to 1 at `high`.
   [[nodiscard]] double fraction(double value) const;
   [[nodiscard]] bool can_show(double value) const;
-  // At round values; about `most` of them, or fewer.
+  // Ticks at round values; about `most` of them, or fewer.
   [[nodiscard]] std::vector<Tick> ticks(int most) const;
 };
 
@@ -57,12 +57,12 @@ struct Frame {
   [[nodiscard]] Html around(const Html& content, double beside = 0) const;
 };
 
-// For a piece of space: to scale, unless it is too slender to see.
+// The frame of a piece of the domain: to scale, unless it is too slender to see.
 Frame frame_of_space(Axis horizontal, Axis vertical);
 // Empty if the frame is to scale.
 std::string scale_note(const Frame& frame);
 
-// Along the vertical line at `x`, on its left (`side` is -1) or right (+1).
+// Ticks and labels along the vertical line at `x`, on its left (`side` is -1) or right (+1).
 Html vertical_ticks(const Axis& axis, double x, double height, int side);
 
 Html stroke(std::string_view path, std::string_view colour, double width = 1);

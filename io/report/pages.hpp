@@ -33,7 +33,7 @@ Html field_figures(const RunFolder& folder);
 // One figure, of the velocity if the snapshot has it; empty if there is no snapshot.
 Html field_preview(const RunFolder& folder, std::string_view title);
 
-// Each is a whole section, or empty if the run has no such file.
+// Whole sections of the page, which are empty if the run has no such file.
 Html profile_section(const RunFolder& folder);
 Html spectrum_section(const RunFolder& folder);
 

@@ -5,8 +5,8 @@
 
 namespace squall {
 
-// For the run or the sweep in `folder`, which may be in progress. Returns the page's path. Throws
-// InputError if there is neither, or if a report.html of the user's own is in the way.
+// Reports on the run or the sweep in `folder`, which may be in progress. Returns the page's path.
+// Throws InputError if there is neither, or if a report.html of the user's own is in the way.
 std::filesystem::path write_report(const std::filesystem::path& folder);
 
 }  // namespace squall

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// As the crowding of an axis, this makes it logarithmic.
+// The `crowding` that makes an axis logarithmic whatever its values.
 constexpr double always = 1;
 
 template <class Draw>
@@ -33,7 +33,7 @@ Html with_legend(const Html& drawing, std::span<const Series> series) {
   return series.size() > 1 ? drawing + legend(series) : drawing;
 }
 
-// With the values as y.
+// The columns of a CSV file, each with its values in Series::y.
 std::vector<Series> read_columns(const fs::path& path) {
   constexpr std::size_t most_bytes = std::size_t{1} << 30;
   const std::string text = input::read_text_file(path, most_bytes);
@@ -95,7 +95,8 @@ Html profile_figures(const fs::path& path) {
   return gallery(figures);
 }
 
-// Of the middle bin. Wavenumber 0, and what is mere round-off, have no place on these axes.
+// The spectrum in the middle of the other axes. Wavenumber 0, and what is mere round-off, have no
+// place on these axes.
 Html spectrum_figure(const Hdf5File& file, const Mesh& mesh, ArrayInfo array, int axis) {
   const std::vector<double> k = file.read_numbers(wavenumber_scale(axis));
   std::string where;

@@ -12,7 +12,7 @@
 
 namespace squall {
 
-// As LoadedCase::physics.
+// The fingerprints of LoadedCase::physics.
 using Physics = std::map<std::string, std::string>;
 
 struct CheckpointHeader {

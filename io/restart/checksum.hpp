@@ -12,7 +12,7 @@
 
 namespace squall {
 
-// By the name of the array.
+// The checksum of each array, by its name.
 using Checksums = std::map<std::string, std::uint64_t>;
 
 // An array's checksum is the sum, modulo 2^64, of the XXH3 hash of each value, seeded with the

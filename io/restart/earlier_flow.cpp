@@ -88,8 +88,8 @@ struct Lookup {
   bool is_sealed = false;
 };
 
-// For the cells along an axis or, if it is the component's own, for all faces. The upper boundary
-// face is among the `stored` only if it is open.
+// A lookup for each cell along the axis or, along the component's own axis, for each face. The
+// upper boundary face is among the `stored` only if it is open.
 std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int stored) {
   const std::vector<double>& faces = run.mesh.faces[axis];
   const int cells = run.mesh.cells(axis);
@@ -106,7 +106,8 @@ std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int 
   return all;
 }
 
-// Where the file has no offset, the value nearest to 0 in its middle plane stands in for one.
+// Gives a reference to each stored scalar that has neither `initial` nor `reference`: its stored
+// offset or, if the file has none, the value nearest to 0 in its middle plane.
 Case with_references(Case setup, const Hdf5File& file, const StateNumbers& state) {
   if (setup.initial.from.empty()) return setup;
   for (const StoredArray& array : file.arrays()) {

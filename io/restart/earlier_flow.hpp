@@ -14,13 +14,13 @@ namespace squall {
 // The source is read a plane at a time, so its size does not matter.
 class EarlierFlow {
  public:
-  // Opens flow.initial.from: a checkpoint, a snapshot, or a run, which stands for its newest
-  // checkpoint or, with none, its last snapshot. Throws InputError if that cannot start `flow`.
+  // Opens initial.from: a checkpoint, a snapshot, or a run, which stands for its newest
+  // checkpoint or, with none, its last snapshot. Throws InputError if that cannot start the case.
   EarlierFlow(const Case& setup, const Warn& warn, Ranks& ranks = alone());
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Hdf5File& file() const;
-  // Of the new run.
+  // The time at which the new run starts.
   [[nodiscard]] double start_time() const { return start_time_; }
 
   [[nodiscard]] std::unique_ptr<Simulation> start(Device& device, Ranks& ranks = alone()) const;

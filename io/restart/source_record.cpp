@@ -87,7 +87,7 @@ History history_of(const RunFolder& run, std::int64_t last_step) {
   return {static_cast<std::int64_t>(row[0]), checksum_text(text)};
 }
 
-// For a source that is a run, and whose newest state is not the one on record.
+// Looks for the recorded state in the past of a source run whose newest state is another.
 Likeness compare_past(const SourceRecord& record, const RunFolder& source) {
   if (const fs::path file = source.root() / record.file; fs::exists(file)) {
     return holds(file, record) ? Likeness::extended : Likeness::other;

@@ -12,7 +12,8 @@
 
 namespace squall {
 
-// Both throw InputError with the line. A parameter of the case may head a column by its bare name.
+// Both readers throw InputError with the line. A parameter of the case may head a column by its
+// bare name.
 std::vector<Variant> read_case_table(const std::filesystem::path& path, const CaseSource& base);
 std::vector<Variant> parse_case_table(std::string_view text, const std::string& source,
                                       const input::Names& parameters);

@@ -34,12 +34,6 @@ void replace_shared_file(const fs::path& path, std::string_view text) {
   fs::rename(mine, path);
 }
 
-std::string first_line(const fs::path& path) {
-  std::string line;
-  std::getline(std::ifstream(path), line);
-  return line;
-}
-
 // The place of `name` among the columns from `first` on, where it is added if new.
 std::size_t column_of(Row& header, const std::string& name, std::size_t first) {
   for (std::size_t n = first; n < header.size(); ++n) {

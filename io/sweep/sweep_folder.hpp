@@ -35,9 +35,10 @@ class SweepFolder {
   [[nodiscard]] std::optional<std::vector<Variant>> read_list() const;
   void write_list(std::span<const Variant> variants) const;
 
-  // From the summaries as they are now. A case with none is "pending".
+  // The table, from the cases' present summaries. A case with none is "pending".
   [[nodiscard]] SweepTable gather(std::span<const Variant> variants) const;
-  // Any number of processes may do this at once; the file that stays holds the results of all.
+  // Any number of processes may write the table at once; the file that stays holds the results of
+  // all.
   void write_table(std::span<const Variant> variants) const;
 
  private:

@@ -11,18 +11,19 @@ namespace squall {
 
 inline constexpr std::size_t max_sweep_cases = 100'000;
 inline constexpr std::size_t max_sweep_keys = 100;
-// Of the keys and values of all cases.
+// The limit on the text of all cases' keys and values.
 inline constexpr std::size_t max_sweep_bytes = std::size_t{256} << 20;
 
 struct Variant {
-  // By dotted key, each as it would follow --set KEY=.
+  // Dotted keys with their values, each value as it would follow --set KEY=.
   std::vector<std::pair<std::string, std::string>> values;
   std::string place;  // for messages, such as "runs.csv:7"; may be empty
 
-  // KEY=VALUE for each.
+  // The values as the KEY=VALUE of --set.
   [[nodiscard]] std::vector<std::string> overrides() const;
-  // Such as "N=64_Re=100": one short, harmless path component, whatever the values hold. It does
-  // not depend on the order of the keys or on how a number is spelt.
+  // The name of the case's folder, such as "N=64_Re=100": one short, harmless path component,
+  // whatever the values hold. It does not depend on the order of the keys or on how a number is
+  // spelt.
   [[nodiscard]] std::string directory() const;
 };
 

@@ -63,7 +63,8 @@ bool CsvReader::next() {
   return true;
 }
 
-// Takes nothing unless the cell opens a quote that is closed: between spaces, on the same line.
+// Takes a cell in quotes, or nothing if the quote is never closed. Where spaces separate the cells,
+// the quote must close on the same line.
 std::string CsvReader::take_quoted() {
   if (!rest_.starts_with('"')) return {};
   std::string cell;

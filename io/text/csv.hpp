@@ -37,7 +37,7 @@ class CsvReader {
   int lines_taken_ = 0;
 };
 
-// One line. Text that a spreadsheet would take for a formula gets an apostrophe before it.
+// A line of CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it.
 std::string csv_line(std::span<const std::string> cells);
 
 using input::to_number;

@@ -53,7 +53,8 @@ std::string_view first_word(std::string_view text) {
   return text.substr(0, text.find_first_of(padding));
 }
 
-// Such as #REF! or n/a: a value that was lost, which must not pass for a comment or a heading.
+// Whether the word, such as #REF! or n/a, marks a value that was lost, which must not pass for a
+// comment or a heading.
 bool is_lost_value(std::string_view word) {
   const auto words = {"#n/a", "n/a", "na", "none", "null"};
   return is_spreadsheet_error(word) || std::ranges::count(words, lower_case(word)) > 0;

@@ -29,7 +29,7 @@ struct Table {
   [[noreturn]] void fail(const Row& row, std::string_view problem) const;
 };
 
-// Also reads a leading +, and Fortran's 1.0D+00.
+// As to_number(), and also reads a leading +, and Fortran's 1.0D+00.
 std::optional<double> table_number(std::string_view text);
 // Whether a heading or a row begins with #, and is no error such as #REF!.
 bool is_note(std::string_view cell);

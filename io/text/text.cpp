@@ -72,7 +72,7 @@ std::optional<double> to_number(std::string_view text) {
   return value;
 }
 
-// They are translated (#BEZUG!, #NV), but all are one word in capitals.
+// Spreadsheets translate their errors (#BEZUG!, #NV), but all are one word in capitals.
 bool is_spreadsheet_error(std::string_view cell) {
   const auto is_of_prose = [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); };
   if (!cell.starts_with('#') || std::ranges::any_of(cell, is_of_prose)) return false;
@@ -147,7 +147,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) 
   std::error_code no_size;
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   const bool is_too_large = !no_size && size > max_bytes;
-  // In pieces, since a pipe has no size to ask for.
+  // The file is read in pieces, since a pipe has no size to ask for.
   std::string text;
   if (!no_size && !is_too_large) text.reserve(size);
   std::array<char, 1 << 14> piece{};

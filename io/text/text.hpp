@@ -14,7 +14,7 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool starts_name(char c) { return is_letter(c) || c == '_'; }
 constexpr bool continues_name(char c) { return starts_name(c) || is_digit(c); }
-// Whether this is a later byte of a UTF-8 character.
+// Whether the byte is a later one of a UTF-8 character.
 constexpr bool continues_character(char c) {
   return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
 }
@@ -29,7 +29,7 @@ std::string_view take_line(std::string_view& text);
 
 // None unless all of the text is a number.
 std::optional<double> to_number(std::string_view text);
-// Such as #REF! or #N/A, which stands where a value was lost and must not pass for a comment.
+// Whether the cell is an error such as #REF! or #N/A: a lost value, and no comment.
 bool is_spreadsheet_error(std::string_view cell);
 
 // The pieces between any of the `separators`, empty ones included.
@@ -50,7 +50,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
 
 using Names = std::vector<std::string_view>;
 
-// Of anything whose items have a `name`.
+// The `name` of each item.
 Names names_of(const auto& items) {
   Names names;
   for (const auto& item : items) names.push_back(item.name);

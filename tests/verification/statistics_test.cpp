@@ -31,7 +31,7 @@ UnitBox averaged(UnitBox box, unsigned axes, const std::string& more = "") {
 UnitBox with_dye(UnitBox box) {
   std::string boundary;
   for (int axis = 0; axis < box.dimensions(); ++axis) {
-    if (box.axes[axis].ends == periodic) continue;
+    if (box.axes[axis].boundaries == periodic) continue;
     boundary += fmt::format(", boundary.{}={{value=1}}", axis_names[axis]);
   }
   box.settings.push_back("scalar.dye={diffusivity=0.01, initial=\"x*y\", noise=0.2" + boundary +

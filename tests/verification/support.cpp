@@ -120,7 +120,7 @@ std::vector<std::vector<BoxAxis>> every_boundary(const std::vector<BoxAxis>& axe
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     for (std::vector<BoxAxis>& variant : std::exchange(result, {})) {
       for (const Boundaries ends : choices) {
-        variant[axis].ends = ends;
+        variant[axis].boundaries = ends;
         result.push_back(variant);
       }
     }

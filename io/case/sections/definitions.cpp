@@ -71,7 +71,7 @@ std::vector<const Setting*> ordered_definitions(Setting& table, const Names& res
 
 void read_parameters(Setting& section, CaseReader& reader) {
   const std::vector<const Setting*> definitions = ordered_definitions(section, built_in_names());
-  // All are known from the start, so that any can be suggested for a misspelt name.
+  // All names are known from the start, so that any can be suggested for a misspelt name.
   for (const Setting* definition : definitions) reader.parameters[definition->name] = 0;
   for (const Setting* definition : definitions) {
     reader.parameters[definition->name] = reader.number(*definition);

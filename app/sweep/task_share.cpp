@@ -1,8 +1,8 @@
-#include "app/sweep/sweep_request.hpp"
-
+// The share of a sweep that --task or a Slurm array gives to this process.
 #include <fmt/core.h>
 
 #include "app/cluster/environment.hpp"
+#include "app/sweep/sweep.hpp"
 #include "io/text/text.hpp"
 #include "solver/errors.hpp"
 

@@ -1,10 +1,12 @@
-// What the user asks of a sweep.
+// A sweep, from what the user asks of it to its table.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
+#include "app/cli/exit_code.hpp"
+#include "app/cli/log.hpp"
 #include "app/run/run_request.hpp"
 #include "io/sweep/sweep_folder.hpp"
 
@@ -18,7 +20,7 @@ struct TaskShare {
   [[nodiscard]] bool takes(std::size_t case_number) const { return case_number % count == index; }
 };
 
-// From the I/N of --task or, if that is empty, from the Slurm array. Throws InputError.
+// The share that the I/N of --task gives or, if that is empty, the Slurm array. Throws InputError.
 TaskShare task_share(const std::string& option);
 
 struct SweepRequest {
@@ -39,5 +41,9 @@ struct SweepRequest {
     return run;
   }
 };
+
+// `device` is the text of --device, and `workers` the most cases at once, or 0 to choose. Bad input
+// is thrown before anything is written; the failure of a case is only logged and put on record.
+ExitCode run_sweep(const SweepRequest& request, const std::string& device, int workers, Log& log);
 
 }  // namespace squall
