@@ -72,7 +72,8 @@ TEST(StlFile, TextIsRoundedAsVersion010DidIt) {
   const std::string content =
       "solid\nfacet\nvertex 7.706e-07 8.24171e-05 -6.82844E-01\nvertex 0 0 0\nvertex 1 1 "
       "1\nendsolid\n";
-  EXPECT_EQ(parse_stl(content, "a.stl").front(), (Point { @ @ }));
+  EXPECT_EQ(parse_stl(content, "a.stl").front(),
+            (Point{0x1.9db674p-21, 0x1.59aeaep-14, -0x1.5d9dbcp-1}));
 }
 
 TEST(StlFile, IsRefusedWhereverItIsCutOff) {

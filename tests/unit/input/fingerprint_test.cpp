@@ -17,7 +17,7 @@ constexpr std::string_view every_key = R"toml(title = "Every key"
 parameters.Re = 100
 mesh.x = { range = [0, 1], cells = 8, cluster = "min", ratio = 1.5 }
 mesh.y = { range = [0, 1], cells = 8, map = "s" }
-mesh.z = { range = [0, 1], fine = [0.4, 0.6], spacing = 0.1, growth = 1.2 }
+mesh.z = { range = [0, 1], fine = [0.4, 0.6], spacing = 0.0495, growth = 1.48 }
 fluid.viscosity = "1/Re"
 boundary.x = "periodic"
 boundary.y_min = { kind = "wall", velocity = [1, 0, 0], model = "log_law" }
@@ -92,17 +92,26 @@ TEST(Fingerprints, FollowEveryValueOfACase) {
   const std::regex neutral("title|checkpoint.every");
   const std::regex run_setting(
       R"(time\.(end|steps|steady|cfl|max_dt|dt)|(output|probe|slice|statistics|monitor)\..*)");
-  const LoadedCase before = parse_case(every_key, "before");
-  Setting root = input::parse_toml(before.text, "saved");
+  // The blob is slow to read, so it is there only while its own keys vary.
+  const Overrides no_blob{"body.blob=none"};
+  const LoadedCase whole = parse_case(every_key, "whole");
+  const LoadedCase quick = parse_case(every_key, "quick", no_blob);
+  Setting root = input::parse_toml(whole.text, "saved");
   int accepted = 0;
   for_each_setting(root, "", [&](Setting& setting, const std::string& key) {
     if (setting.type == Setting::Type::table || setting.type == Setting::Type::list) return;
     const Setting original = std::exchange(setting, changed(setting));
     const std::string text = text_of(root);
     setting = original;
+    const bool has_blob = key.starts_with("body.blob");
+    const LoadedCase& before = has_blob ? whole : quick;
     LoadedCase after;
     // A refusal, as of a wall that moves through itself, is safe too.
-    if (refusal([&] { after = parse_case(text, "after"); }) != "(accepted)") return;
+    if (refusal([&] { after = parse_case(text, "after", has_blob ? Overrides{} : no_blob); }) !=
+        "(accepted)")
+      return;
+    // A graded axis rounds its number of cells, so a small change may give the same faces.
+    if (key.starts_with("mesh.") && after.setup.mesh.faces == before.setup.mesh.faces) return;
     ++accepted;
     const bool is_run_setting = std::regex_match(key, run_setting);
     EXPECT_EQ(after.physics == before.physics, is_run_setting || std::regex_match(key, neutral))
