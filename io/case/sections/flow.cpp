@@ -1,5 +1,4 @@
-// [fluid], [initial], [forcing] and [turbulence]: the terms of the momentum equation, and its
-// start.
+// [fluid], [initial], [forcing] and [turbulence]: the momentum equation and its initial state.
 #include <fmt/core.h>
 
 #include "io/case/sections/sections.hpp"

@@ -51,10 +51,6 @@ blob.distance = "hypot(hypot(x - 0.5, y - 0.7), z - 0.7) - 0.15"
 blob.reference = { velocity = 1, area = 1, length = 1, center = [0.5, 0.7, 0.7] }
 )toml";
 
-// The tests of files and sources vary these keys.
-const std::set<std::string> keys_of_files{"faces",  "from",  "stl",      "scale",
-                                          "rotate", "pivot", "translate"};
-
 // Calls visit(setting, dotted key) for `table` and all that it holds.
 template <class Visit>
 void for_each_setting(Setting& table, const std::string& key, const Visit& visit) {
@@ -125,7 +121,8 @@ TEST(Fingerprints, FollowEveryValueOfACase) {
 // above has it.
 TEST(Fingerprints, AreTestedOnEveryKey) {
   Setting root = input::parse_toml(parse_case(every_key, "full").text, "saved");
-  std::set<std::string> present = keys_of_files;
+  // The tests of files and sources vary these keys.
+  std::set<std::string> present{"faces", "from", "stl", "scale", "rotate", "pivot", "translate"};
   std::set<std::string> known;
   for_each_setting(root, "", [&](Setting& table, const std::string& key) {
     present.insert(table.name);
