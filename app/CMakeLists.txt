@@ -57,3 +57,5 @@ target_link_libraries(squall_app
 
 add_executable(squall main.cpp)
 target_link_libraries(squall PRIVATE squall_app)
+
+squall_unity_build()

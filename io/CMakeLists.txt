@@ -50,8 +50,6 @@ add_library(squall_input STATIC
 target_link_libraries(squall_input
   PUBLIC squall_solver squall_text
   PRIVATE squall_geometry_files fmt::fmt tomlplusplus::tomlplusplus)
-# Nothing here is hot, so compile it quickly.
-target_compile_options(squall_input PRIVATE $<$<CONFIG:Release>:-O1>)
 
 squall_embed_cases(${PROJECT_SOURCE_DIR}/configs ${CMAKE_CURRENT_BINARY_DIR}/embedded_cases.inc)
 target_include_directories(squall_input PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -98,7 +96,6 @@ add_library(squall_sweep STATIC
 target_link_libraries(squall_sweep
   PUBLIC squall_input squall_output
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_options(squall_sweep PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # report.html: charts, pictures and tables from an output folder.
 add_library(squall_report STATIC
@@ -114,4 +111,5 @@ add_library(squall_report STATIC
   report/sweep_page.cpp
 )
 target_link_libraries(squall_report PUBLIC squall_sweep PRIVATE Boost::headers fmt::fmt PNG::PNG)
-target_compile_options(squall_report PRIVATE $<$<CONFIG:Release>:-O1>)
+
+squall_unity_build()

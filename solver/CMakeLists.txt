@@ -23,13 +23,10 @@ add_library(squall_solver STATIC
   diagnostics/probe_weights.cpp
   diagnostics/probes.cpp
   diagnostics/readings.cpp
-  geometry/box_index.cpp
-  geometry/centroid.cpp
   geometry/distance_shape.cpp
-  geometry/ray_intersection.cpp
   geometry/repair.cpp
   geometry/scene.cpp
-  geometry/simple_shapes.cpp
+  geometry/shape.cpp
   geometry/surface.cpp
   geometry/surface_shape.cpp
   immersed/blockage.cpp
@@ -37,10 +34,7 @@ add_library(squall_solver STATIC
   immersed/body_lines.cpp
   immersed/body_summary.cpp
   immersed/face_state.cpp
-  immersed/fluid_regions.cpp
   immersed/misplacement.cpp
-  immersed/pivot.cpp
-  immersed/stations.cpp
   immersed/voxelisation.cpp
   memory.cpp
   parallel/communicator.cpp
@@ -63,6 +57,7 @@ add_library(squall_solver STATIC
   statistics/extent.cpp
   statistics/line_transform.cpp
   statistics/moments.cpp
+  statistics/plan.cpp
   statistics/spectra.cpp
   statistics/tables.cpp
   time/failure.cpp
@@ -73,7 +68,7 @@ add_library(squall_solver STATIC
 target_link_libraries(squall_solver PUBLIC squall_kernels fmt::fmt)
 target_link_libraries(squall_solver PRIVATE Boost::headers)
 # Boost 1.74's own headers include some that it has deprecated.
-set_source_files_properties(geometry/box_index.cpp PROPERTIES
+set_source_files_properties(geometry/surface.cpp PROPERTIES
   COMPILE_DEFINITIONS BOOST_ALLOW_DEPRECATED_HEADERS)
 
 # The only code that calls MPI.
@@ -84,3 +79,5 @@ if(SQUALL_MPI)
   target_compile_definitions(squall_mpi PRIVATE SQUALL_MPI)
   target_link_libraries(squall_mpi PRIVATE MPI::MPI_CXX)
 endif()
+
+squall_unity_build()

@@ -39,7 +39,8 @@ std::size_t bytes_needed(const Case& setup, int ranks) {
 
   std::size_t for_bodies = 1 + scalars + (plan.any() ? evolving * sizeof(float) : 0);
   if (setup.bodies.empty()) for_bodies = 0;
-  return values * sizeof(Real) + for_bodies * layout.size + statistics_memory(setup) / ranks;
+  return values * sizeof(Real) + for_bodies * layout.size +
+         statistics_memory(setup, axes, thickest);
 }
 
 }  // namespace

@@ -9,8 +9,8 @@
 #include "io/case/case_file.hpp"
 #include "io/geometry/pose.hpp"
 #include "solver/case/axes.hpp"
+#include "solver/geometry/shape.hpp"
 #include "solver/geometry/surface_shape.hpp"
-#include "solver/geometry/wording.hpp"
 #include "solver/physics/diffusion_plan.hpp"
 
 namespace squall {
@@ -21,13 +21,13 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string describe_surface(const SurfaceShape& surface) {
-  const Mending& mending = surface.mending();
-  std::string text = fmt::format("{} in {}, {}", counted(mending.triangles, "triangle"),
+  const Repairs& repairs = surface.repairs();
+  std::string text = fmt::format("{} in {}, {}", counted(repairs.triangles, "triangle"),
                                  counted(surface.shell_count(), "shell"),
-                                 counted(mending.open_edges, "open edge"));
-  if (!mending.holes.empty())
-    text += fmt::format(", {} closed", counted(mending.holes.size(), "hole"));
-  if (mending.turned > 0) text += fmt::format(", {} turned", counted(mending.turned, "triangle"));
+                                 counted(repairs.open_edges, "open edge"));
+  if (!repairs.holes.empty())
+    text += fmt::format(", {} closed", counted(repairs.holes.size(), "hole"));
+  if (repairs.turned > 0) text += fmt::format(", {} turned", counted(repairs.turned, "triangle"));
   return text;
 }
 

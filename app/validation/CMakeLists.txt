@@ -11,3 +11,5 @@ add_library(squall_validation STATIC
   unit_box.cpp
 )
 target_link_libraries(squall_validation PUBLIC squall_input squall_solver fmt::fmt)
+
+squall_unity_build()

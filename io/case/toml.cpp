@@ -194,17 +194,17 @@ std::string toml_value(const Setting& setting) {
 
 std::string toml_document(const Setting& root, const Names& with_parts) {
   std::string head;
-  std::string sections;
+  std::string tables;
   for (const Setting& entry : root.items) {
     if (entry.type != Setting::Type::table) {
       if (entry.type != Setting::Type::absent) head += assignment(entry) + '\n';
     } else if (std::ranges::count(with_parts, entry.name) > 0) {
-      for (const Setting& part : entry.items) sections += section(entry.key_of(part.name), part);
+      for (const Setting& part : entry.items) tables += section(entry.key_of(part.name), part);
     } else {
-      sections += section(entry.name, entry);
+      tables += section(entry.name, entry);
     }
   }
-  return head + sections;
+  return head + tables;
 }
 
 }  // namespace squall::input

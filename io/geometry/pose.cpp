@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "solver/errors.hpp"
+#include "solver/geometry/shape.hpp"
 #include "solver/geometry/surface_shape.hpp"
-#include "solver/geometry/wording.hpp"
 
 namespace squall {
 namespace {
@@ -44,17 +44,17 @@ bool reaches_into(const Extent& box, const Extent& domain, double margin) {
   return true;
 }
 
-void refuse_if_unclear(const Mending& mending, const Extent& domain, double round_off) {
-  if (mending.triangles == 0) throw InputError("none of its triangles has three corners");
+void refuse_if_unclear(const Repairs& repairs, const Extent& domain, double round_off) {
+  if (repairs.triangles == 0) throw InputError("none of its triangles has three corners");
   // Each loose triangle would pass for a sheet, and the body be hollow and leak.
   constexpr std::size_t few = 100;
-  if (mending.triangles > few && 2 * mending.open_edges > 3 * mending.triangles) {
+  if (repairs.triangles > few && 2 * repairs.open_edges > 3 * repairs.triangles) {
     throw InputError(
         fmt::format("its {} triangles have {} open edges, so most do not meet; merge their "
                     "vertices in a mesh editor",
-                    mending.triangles, mending.open_edges));
+                    repairs.triangles, repairs.open_edges));
   }
-  for (const Hole& hole : mending.holes) {
+  for (const Hole& hole : repairs.holes) {
     if (hole.share > largest_hole && reaches_into(hole.bounds, domain, round_off)) {
       throw InputError(fmt::format(
           "the surface is open from {}, by {:.0f}% of its area, so its inside is unclear; close "
@@ -78,7 +78,7 @@ std::shared_ptr<const Shape> place_surface(std::vector<Point> corners, const Pos
   for (Point& corner : corners) add_to(corner, pose.translation);
 
   const auto shape = std::make_shared<const SurfaceShape>(corners, round_off);
-  refuse_if_unclear(shape->mending(), extent_of(mesh), round_off);
+  refuse_if_unclear(shape->repairs(), extent_of(mesh), round_off);
   return shape;
 }
 
@@ -87,7 +87,7 @@ Hole largest_closed_hole(const Shape& shape, const Mesh& mesh) {
   const auto* surface = dynamic_cast<const SurfaceShape*>(&shape);
   if (surface == nullptr) return largest;
   const double margin = 1e-4 * surface->vertex_bounds().longest();
-  for (const Hole& hole : surface->mending().holes) {
+  for (const Hole& hole : surface->repairs().holes) {
     if (hole.share > largest.share && reaches_into(hole.bounds, extent_of(mesh), margin)) {
       largest = hole;
     }

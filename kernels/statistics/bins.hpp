@@ -1,5 +1,5 @@
-// Sums over some axes of a box, in double precision and in a fixed order. What is left, one place
-// for each cell of the other axes, is the bins.
+// Sums over some axes of a box, in double precision and in a fixed order. The result has one bin
+// for each cell of the other axes.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 
 namespace squall {
 
-// Strides along all three axes. One of 0 gives every cell along that axis the same place.
+// Strides along all three axes. A stride of 0 maps all cells along that axis to the same place.
 struct Steps : std::array<std::int64_t, 3> {
   static Steps of(const Strides& strides) { return {{1, strides.row, strides.plane}}; }
 
@@ -19,7 +19,7 @@ struct Steps : std::array<std::int64_t, 3> {
   }
 };
 
-// One or more values at each place.
+// An array with one or more values for each cell or bin.
 template <class T>
 struct View {
   T* data = nullptr;
@@ -32,9 +32,10 @@ struct View {
   [[nodiscard]] View<const T> read_only() const { return {data, steps, value_step}; }
 };
 
-// How threads share a box. Along axis 0 they take turns, so that neighbours read neighbouring
-// values; along the others each takes a run. No thread's cells lie in two bins.
-struct Shares {
+// How a box is divided among threads. Along axis 0 the threads are interleaved, in lanes, so that
+// neighbours read neighbouring values; along the other axes each takes a run of cells. All cells of
+// a thread lie in one bin.
+struct Partition {
   Box box;
   int lanes = 1;
   Index run{1, 1, 1};
@@ -51,37 +52,37 @@ struct Shares {
 
 // Each thread's sums of the Term::count values of term(cell). Launch over the threads.
 template <class Term>
-struct SumShare {
-  Shares shares;
+struct PartialSums {
+  Partition partition;
   Term term;
   View<double> sums;  // by thread
 
   SQUALL_INLINE void operator()(const Index& thread) const {
-    const Box& box = shares.box;
-    const Index first{box.low[0] + thread[0], box.low[1] + thread[1] * shares.run[1],
-                      box.low[2] + thread[2] * shares.run[2]};
-    const int end_j = std::min(first[1] + shares.run[1], box.high[1]);
-    const int end_k = std::min(first[2] + shares.run[2], box.high[2]);
-    const int cells =
-        (end_k - first[2]) * divide_up(box.high[0] - first[0], shares.lanes) * (end_j - first[1]);
+    const Box& box = partition.box;
+    const Index first{box.low[0] + thread[0], box.low[1] + thread[1] * partition.run[1],
+                      box.low[2] + thread[2] * partition.run[2]};
+    const int end_j = std::min(first[1] + partition.run[1], box.high[1]);
+    const int end_k = std::min(first[2] + partition.run[2], box.high[2]);
+    const int cells = (end_k - first[2]) * divide_up(box.high[0] - first[0], partition.lanes) *
+                      (end_j - first[1]);
     std::array<double, Term::count> own{};
     Index cell = first;
     const auto add_next = [&] {
-      const double weight =
-          shares.weight(0, cell[0]) * shares.weight(2, cell[2]) * shares.weight(1, cell[1]);
+      const double weight = partition.weight(0, cell[0]) * partition.weight(2, cell[2]) *
+                            partition.weight(1, cell[1]);
       const std::array<double, Term::count> values = term(cell);
       SQUALL_UNROLL
       for (int n = 0; n < Term::count; ++n) own[n] += weight * values[n];
       const bool ends_run = cell[1] + 1 == end_j;
       const bool ends_runs = ends_run && cell[2] + 1 == end_k;
-      cell = {cell[0] + (ends_runs ? shares.lanes : 0), ends_run ? first[1] : cell[1] + 1,
+      cell = {cell[0] + (ends_runs ? partition.lanes : 0), ends_run ? first[1] : cell[1] + 1,
               ends_runs ? first[2] : cell[2] + (ends_run ? 1 : 0)};
     };
-    // A light term is taken for several cells at once, so that their loads overlap.
-    constexpr bool is_light = requires { requires Term::is_light; };
+    // A cheap term is evaluated for several cells at once, so that their loads overlap.
+    constexpr bool is_cheap = requires { requires Term::is_cheap; };
     constexpr int at_once = 8;
     int done = 0;
-    for (; is_light && done + at_once <= cells; done += at_once) {
+    for (; is_cheap && done + at_once <= cells; done += at_once) {
       SQUALL_UNROLL
       for (int n = 0; n < at_once; ++n) add_next();
     }
@@ -91,8 +92,8 @@ struct SumShare {
   }
 };
 
-// Item n is the sum of up to `terms` values, `term_step` apart, from n * item_step on. It may
-// replace the first of them if the items lie side by side. Launch over a list.
+// Sum n adds up to `terms` values, `term_step` apart, from n * item_step on. If item_step is 1,
+// `sums` may be `values` itself. Launch over a list.
 struct Fold {
   const double* values;
   std::int64_t size;

@@ -14,10 +14,10 @@ namespace squall {
 template <class Real>
 struct StatisticsKernel {
   std::variant<
-      SumShare<FieldValue<Real>>, SumShare<Fluctuation<Real, Stresses<Real>>>,
-      SumShare<Fluctuation<Real, Square>>, SumShare<Fluctuation<Real, Fluxes>>,
-      SumShare<SubgridStresses<Real>>, SumShare<SubgridFluxes<Real>>,
-      SumShare<LinePower<Real>>, SumShare<ShellPower<Real>>, Fold, CopyDeviation<Real>,
+      PartialSums<FieldValue<Real>>, PartialSums<Fluctuation<Real, Stresses<Real>>>,
+      PartialSums<Fluctuation<Real, Square>>, PartialSums<Fluctuation<Real, Fluxes>>,
+      PartialSums<SubgridStresses<Real>>, PartialSums<SubgridFluxes<Real>>,
+      PartialSums<LinePower<Real>>, PartialSums<ShellPower<Real>>, Fold, CopyDeviation<Real>,
       UpdateMeans, UpdateMoments<Stresses<Real>>, UpdateMoments<Square>, UpdateMoments<Fluxes>,
       ReadBins<Real>, WriteBins> chosen;
 };

@@ -1,4 +1,4 @@
-// What an eddy viscosity carries, taken where the scheme takes it and then moved to the centres.
+// The subgrid stresses and fluxes, evaluated where the scheme has them and averaged to the centres.
 #pragma once
 
 #include "kernels/statistics/moments.hpp"
@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// The subgrid u_c u_d, and then the energy that it takes from the resolved flow.
+// The subgrid stress -2 nu_t S_cd, and then the subgrid dissipation 2 nu_t S_cd S_cd.
 template <class Real>
 struct SubgridStresses {
   static constexpr int dissipation = 6;
@@ -31,7 +31,7 @@ struct SubgridStresses {
       SQUALL_UNROLL
       for (int edge = 0; edge < 4; ++edge) {
         const AroundEdge at(grid, u, cell, c, d, edge);
-        const double shear = at.slope_c + at.slope_d;
+        const double shear = at.gradient_c + at.gradient_d;
         const double quarter =
             shear / 4 *
             eddy_viscosity_at<Real>(
@@ -44,7 +44,7 @@ struct SubgridStresses {
   }
 };
 
-// The subgrid flux of a scalar.
+// The subgrid flux of a scalar f: -nu_t / Pr_t df/dx_d.
 template <class Real>
 struct SubgridFluxes {
   static constexpr int count = 3;

@@ -8,7 +8,8 @@
 
 namespace squall {
 
-// A form reads u(c, offset), where c is a component of the velocity, or this for one more field.
+// A form reads u(c, offset), where c is a velocity component, or other_field for the pressure or a
+// scalar.
 inline constexpr int other_field = 3;
 
 // The place of a symmetric tensor's entry in the order 00, 01, 02, 11, 12, 22.
@@ -18,12 +19,12 @@ SQUALL_INLINE constexpr int tensor_place(int c, int d) { return c + d + (c > 0 &
 template <class Real>
 struct FieldValue {
   static constexpr int count = 1;
-  static constexpr bool is_light = true;
+  static constexpr bool is_cheap = true;
 
   const Real* field;
   Strides strides;
   std::int64_t to_upper_face;  // or 0
-  double level;                // taken from the field
+  double level;                // subtracted from the field
 
   SQUALL_INLINE std::array<double, count> operator()(const Index& cell) const {
     const Real* own = field + strides(cell);
@@ -36,7 +37,7 @@ template <class Value, class Offsets>
 struct Operands {
   std::array<const Value*, 4> data{};
   Offsets offsets{};
-  double level = 0;  // taken from the other field
+  double level = 0;  // subtracted from the other field
 };
 
 using Means = Operands<double, Steps>;
@@ -69,8 +70,8 @@ struct DeviationStencil {
 struct AroundEdge {
   double sum_c;  // twice component c on the edge
   double sum_d;
-  double slope_c;  // du_c/dx_d
-  double slope_d;
+  double gradient_c;  // du_c/dx_d
+  double gradient_d;
 
   template <class Real, class Stencil>
   SQUALL_INLINE AroundEdge(const Grid<Real>& grid, const Stencil& u, const Index& cell, int c,
@@ -80,8 +81,8 @@ struct AroundEdge {
     const double below_d = u(d, shifted(place, c, -1));
     sum_c = u(c, place) + below_c;
     sum_d = u(d, place) + below_d;
-    slope_c = (u(c, place) - below_c) * grid.axis[d].inv_gap[cell[d] + edge / 2];
-    slope_d = (u(d, place) - below_d) * grid.axis[c].inv_gap[cell[c] + edge % 2];
+    gradient_c = (u(c, place) - below_c) * grid.axis[d].inv_gap[cell[d] + edge / 2];
+    gradient_d = (u(d, place) - below_d) * grid.axis[c].inv_gap[cell[c] + edge % 2];
   }
 };
 
@@ -94,8 +95,8 @@ struct Stresses {
 
   Grid<Real> grid;
   double viscosity;
-  // A bit for each even, periodic axis that is summed over. Such a sum meets each edge twice, so
-  // the lower one will do.
+  // A bit for each uniform, periodic axis that is summed over. Such a sum meets each edge twice, so
+  // the lower edges suffice.
   int lower_edges_only = 0;
 
   template <class Stencil>
@@ -135,7 +136,8 @@ struct Stresses {
           if (edge % 2 >= sides_c || edge / 2 >= sides_d) continue;
           const AroundEdge at(grid, u, cell, c, d, edge);
           values[tensor_place(c, d)] += at.sum_c * at.sum_d * (share / 4);
-          values[dissipation] += (at.slope_c * at.slope_c + at.slope_d * at.slope_d) * share;
+          values[dissipation] +=
+              (at.gradient_c * at.gradient_c + at.gradient_d * at.gradient_d) * share;
         }
       }
     }
@@ -159,7 +161,7 @@ struct Square {
   }
 };
 
-// The velocity times the other field.
+// u_c f for the other field f, on the faces and then averaged to the centre.
 struct Fluxes {
   static constexpr int count = 3;
 
@@ -185,7 +187,7 @@ struct Fluxes {
 template <class Real, class Form>
 struct Fluctuation {
   static constexpr int count = Form::count;
-  static constexpr bool is_light = count == 1;
+  static constexpr bool is_cheap = count == 1;
   using Fields = Operands<Real, Strides>;
 
   Form form;
@@ -197,18 +199,18 @@ struct Fluctuation {
   }
 };
 
-// Merges the moments of a sample, which are about its own means, into those over time; the means
-// over time follow afterwards. No large numbers are subtracted (Chan, Golub & LeVeque, The American
-// Statistician 37, 1983). Launch over the bins.
+// Merges a sample's second moments M_s, about its own mean m_s, into those over time, with weight
+// w: M += w (M_s + (1 - w) (m_s - m)^2 - M). The mean m is updated afterwards. No large numbers are
+// subtracted (Chan, Golub & LeVeque, The American Statistician 37, 1983). Launch over the bins.
 template <class Form>
 struct UpdateMoments {
   Form form;
   Means sample_means;
   Means means;
-  View<const double> sample;  // null if no axis is averaged, as they are then zero
+  View<const double> sample;  // null, for zero, if no axis is averaged
   View<double> moments;
   double share;
-  Steps wavenumber;  // of a bin of a spectrum, where the means belong to 0 alone
+  Steps wavenumber;  // of a spectrum's bin; the means contribute to wavenumber 0 alone
 
   SQUALL_INLINE void operator()(const Index& bin) const {
     std::array<double, Form::count> drift{};

@@ -1,4 +1,4 @@
-// Between bins in internal order and dense arrays in the user's.
+// Copies between bins, by internal axis, and dense arrays in the user's order of axes.
 #pragma once
 
 #include "kernels/diagnostics/sample.hpp"
@@ -59,7 +59,7 @@ struct ReadBins {
     double sum = 0;
     for (int edge = 0; edge < 4; ++edge) {
       const AroundEdge at(grid, u, bin, c, d, edge);
-      sum += at.slope_c + at.slope_d;
+      sum += at.gradient_c + at.gradient_d;
     }
     return sum / 4;
   }

@@ -1,5 +1,5 @@
-// The two ends of a spectrum: laying lines out for a real Fourier transform, and the power in its
-// modes. Axis 0 of these kernels is the transformed one, whichever axis of the mesh that is.
+// The steps before and after the real Fourier transform of a spectrum: laying out the lines, and
+// summing the power of the modes. Axis 0 of these kernels is whichever axis is transformed.
 #pragma once
 
 #include <cmath>
@@ -21,7 +21,7 @@ struct CopyDeviation {
   }
 };
 
-// The part of a line's mean square that lies in modes k and -k, by that of one of them.
+// The factor that turns |mode k|^2 into the part of a line's mean square in modes k and -k.
 SQUALL_INLINE double power_factor(int k, int length) {
   return (k == 0 || 2 * k == length ? 1 : 2) / (static_cast<double>(length) * length);
 }
@@ -31,7 +31,7 @@ SQUALL_INLINE double squared_modulus(const Real* mode) {
   return double{mode[0]} * mode[0] + double{mode[1]} * mode[1];
 }
 
-// The mean of the lines through a cell's lower and upper face, which may be the same line.
+// The mean power of the lines through a cell's lower and upper face, which may be the same line.
 template <class Real>
 struct LinePower {
   static constexpr int count = 1;
@@ -57,7 +57,7 @@ struct ShellPower {
   View<const Real> modes;
   Index cells;                        // of the mesh
   std::array<double, 3> fundamental;  // wavenumbers, in widths of a shell
-  bool is_2d;                         // then the lines have the other order
+  bool is_2d;                         // in 2D, axes 1 and 2 of the modes are swapped
 
   SQUALL_INLINE std::array<double, count> operator()(const Index& cell) const {
     const int k0 = (is_2d ? cell[2] : cell[1]) / 2;
@@ -73,7 +73,7 @@ struct ShellPower {
     return {sum * power_factor(k0, cells[0]) * power_factor(0, cells[1])};
   }
 
-  // The first that lies in or beyond a shell, which starts half a width before its number.
+  // The first mode in or beyond a shell. Shell n starts at |k| = n - 1/2 widths.
   [[nodiscard]] SQUALL_INLINE int first_mode(int shell, double in_plane) const {
     const double rest = (shell - 0.5) * (shell - 0.5) - in_plane;
     if (shell == 0 || rest <= 0) return 0;

@@ -12,17 +12,17 @@
 namespace squall {
 namespace {
 
-// Sums the pressure from cell to cell, in internal axes.
-class Ambient {
+// Integrates grad p = b (r - offset) from cell to cell, in internal axes.
+class HydrostaticIntegral {
  public:
-  Ambient(const Case& setup, const Axes& axes) : setup_(setup), axes_(axes) {
+  HydrostaticIntegral(const Case& setup, const Axes& axes) : setup_(setup), axes_(axes) {
     for (const Scalar& scalar : setup.scalars) offsets_.push_back(offset_of(setup, scalar));
     for (int d = 0; d < 3; ++d) centres_[d] = setup.mesh.centres(axes.user[d]);
   }
 
-  // Where all paths start. They keep to the open faces and to the domain's edges, so that what the
-  // reference holds in the interior does not count. If it differs from side to side, two open
-  // sides meet at an open top or bottom, and otherwise at half height.
+  // The cell where all paths of integration start. The paths keep to the open faces and the
+  // domain's edges, so the reference in the interior does not count. If the reference differs from
+  // side to side, two open sides agree at an open top or bottom, and otherwise at half height.
   [[nodiscard]] Index origin() const {
     Point weight{};
     for (const Scalar& scalar : setup_.scalars) {
@@ -41,7 +41,7 @@ class Ambient {
     return cell;
   }
 
-  // From the cell below along axis d to this one.
+  // The rise in pressure from the cell below along axis d to this one.
   [[nodiscard]] double rise(const Index& cell, int d) const {
     const double gap = centres_[d][cell[d]] - centres_[d][cell[d] - 1];
     return gap * (acceleration(cell, d) + acceleration(shifted(cell, d, -1), d)) / 2;
@@ -100,28 +100,30 @@ double first_step_of_draught(const Case& setup) {
   return 0.1 * std::sqrt(setup.mesh.narrowest_cell() / acceleration);
 }
 
-std::vector<double> hydrostatic_pressure(const Case& setup, const Axes& axes, int end) {
-  const Ambient ambient(setup, axes);
-  const int d = end / 2;
-  const int last = end % 2 == 0 ? 0 : axes.cells[d] - 1;
+std::vector<double> hydrostatic_pressure(const Case& setup, const Axes& axes, int face) {
+  const int d = face / 2;
+  const int last = face % 2 == 0 ? 0 : axes.cells[d] - 1;
   const Index layer = OutletNumbers::layer(axes.cells, d);
   std::vector<double> pressure(volume(layer));
+  const auto is_buoyant = [](const Scalar& scalar) { return scalar.buoyancy_size() > 0; };
+  if (std::ranges::none_of(setup.scalars, is_buoyant)) return pressure;
+  const HydrostaticIntegral integral(setup, axes);
 
-  // To the face itself, as OutletPressureReduction extrapolates.
+  // Extrapolates from the last cell to the boundary, as OutletPressureReduction does.
   const AxisMetrics line(setup, axes.user[d]);
   const int inner_face = std::max(last, 1);
-  const double reach = (end % 2 == 0 ? -0.5 : 0.5) * line.width(last) / line.gap(inner_face);
+  const double reach = (face % 2 == 0 ? -0.5 : 0.5) * line.width(last) / line.gap(inner_face);
   const auto add_half = [&](const Index& cell, double in_cell) {
     const double beyond =
-        axes.cells[d] > 1 ? reach * ambient.rise(shifted(cell, d, inner_face - last), d) : 0;
+        axes.cells[d] > 1 ? reach * integral.rise(shifted(cell, d, inner_face - last), d) : 0;
     pressure[OutletNumbers::place(layer, d, cell)] += (in_cell + beyond) / 2;
   };
-  // The mean of the two ways across the face, so that no axis is favoured.
-  ambient.along_line(ambient.origin(), 0, d, [&](const Index& anchor, double at_anchor) {
+  // The mean of the two orders of integration across the face, so that no axis is favoured.
+  integral.along_line(integral.origin(), 0, d, [&](const Index& anchor, double at_anchor) {
     if (anchor[d] != last) return;
     for (const int turn : {1, 2}) {
-      ambient.along_line(anchor, at_anchor, (d + turn) % 3, [&](const Index& cell, double there) {
-        ambient.along_line(cell, there, (d + 3 - turn) % 3, add_half);
+      integral.along_line(anchor, at_anchor, (d + turn) % 3, [&](const Index& cell, double there) {
+        integral.along_line(cell, there, (d + 3 - turn) % 3, add_half);
       });
     }
   });

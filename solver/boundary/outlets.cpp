@@ -29,8 +29,11 @@ void invert(Matrix& matrix, int order) {
 template <class Real>
 Outlets<Real>::Outlets(const Case& setup, State<Real>& state) : state_(state) {
   if (!state.given.has_outflow) return;
-  const auto [numbers, ambient] = number_outlets(state, setup);
-  numbers_ = numbers;
+  const auto [count, by_face, ambient] = number_outlets(setup, state.axes);
+  numbers_ = {state.axes.cells, state.grid.first_plane, count};
+  for (int face = 0; face < 6; ++face) {
+    if (!by_face[face].empty()) numbers_.by_end[face] = state.storage.upload(by_face[face]);
+  }
   if (numbers_.count < 2) return;
 
   OutletBalance balance;

@@ -73,7 +73,7 @@ Index Axes::to_user(const Index& by_internal_axis) const {
           by_internal_axis[internal[2]]};
 }
 
-Slab::Slab(const Axes& axes, int rank, int ranks) {
+Slab::Slab(const Axes& axes, int rank, int ranks) : number(rank), count(ranks) {
   const int all = axes.cells[slab_axis];
   const int most = std::max(1, all / ghost_width);  // ghosts come from the nearest rank alone
   if (ranks > most) {

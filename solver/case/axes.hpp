@@ -36,6 +36,8 @@ struct Axes {
 struct Slab {
   int first;
   int planes;
+  int number;  // of this slab, which is its rank
+  int count;   // of all slabs
 
   // Throws InputError if there are too many ranks.
   Slab(const Axes& axes, int rank, int ranks);

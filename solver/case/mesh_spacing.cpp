@@ -36,20 +36,20 @@ double margin_cells(double width, double growth) {
   return std::ceil(std::log1p(width * (1 - 1 / growth)) / std::log(growth) - count_tolerance);
 }
 
-struct Layout {
+struct GradedCells {
   Interval core;
   double core_cells;
   double cells_below;
   double cells_above;
 };
 
-Layout lay_out(const Grading& grading, Interval core) {
+GradedCells lay_out(const Grading& grading, Interval core) {
   const double cells = std::max(1.0, std::ceil(core.length() / grading.spacing - count_tolerance));
   const double spacing = core.length() / cells;
   const double below = (core.min - grading.range.min) / spacing;
   const double above = (grading.range.max - core.max) / spacing;
-  const Layout layout{core, cells, margin_cells(below, grading.growth),
-                      margin_cells(above, grading.growth)};
+  const GradedCells layout{core, cells, margin_cells(below, grading.growth),
+                           margin_cells(above, grading.growth)};
   const auto too_short = [](double width, double count) {
     return width > 0 && std::max(count, 1.0) > width + count_tolerance;
   };
@@ -111,12 +111,12 @@ std::vector<double> clustered_faces(Interval range, int cells, Cluster cluster, 
 }
 
 double graded_cell_count(const Grading& grading) {
-  const Layout layout = lay_out(grading, grading.fine);
+  const GradedCells layout = lay_out(grading, grading.fine);
   return layout.cells_below + layout.core_cells + layout.cells_above;
 }
 
 std::vector<double> graded_faces(const Grading& grading) {
-  const Layout layout = lay_out(grading, grading.fine);
+  const GradedCells layout = lay_out(grading, grading.fine);
   const double spacing = layout.core.length() / layout.core_cells;
   const auto below = margin_faces(layout.core.min, grading.range.min,
                                   static_cast<int>(layout.cells_below), spacing, grading.growth);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "solver/immersed/pivot.hpp"
+#include "solver/geometry/scene.hpp"
 
 namespace squall {
 namespace {

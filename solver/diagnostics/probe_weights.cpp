@@ -12,7 +12,7 @@
 #include "solver/diagnostics/least_squares.hpp"
 #include "solver/errors.hpp"
 #include "solver/geometry/measures.hpp"
-#include "solver/geometry/wording.hpp"
+#include "solver/geometry/shape.hpp"
 #include "solver/immersed/face_state.hpp"
 
 namespace squall {

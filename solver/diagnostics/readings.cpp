@@ -1,6 +1,6 @@
 #include "solver/diagnostics/readings.hpp"
 
-#include "solver/immersed/pivot.hpp"
+#include "solver/geometry/scene.hpp"
 
 namespace squall {
 

@@ -1,16 +1,16 @@
-#include "solver/geometry/distance_shape.hpp"
-
+// The solid in which an expression is negative, found by interval arithmetic and bisection.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "solver/case/value_range.hpp"
+#include "solver/geometry/shape.hpp"
 
 namespace squall {
 namespace {
 
-// Halving a box shows where the solid cannot be, until the pieces are this many.
+// Boxes are halved, and those without solid dropped, until there are this many.
 constexpr std::size_t max_pieces = 4096;
 
 // Boxes that together hold all of the solid that lies in `region`.
@@ -31,7 +31,7 @@ std::vector<Extent> cover(const Expression& distance, const Extent& region, int 
   return pieces;
 }
 
-// With no solid in the region, min lies above max.
+// The bounds of the solid in a region. If there is none, min lies above max.
 Extent bounds_within(const Expression& distance, const Extent& region, int dimensions) {
   Extent bounds{region.max, region.min};
   for (const Extent& piece : cover(distance, region, dimensions)) {
@@ -52,7 +52,7 @@ Extent find_bounds(const Expression& distance, const Case& setup) {
     Extent wide = domain;
     wide.min[axis] -= domain.length(axis);
     wide.max[axis] += domain.length(axis);
-    // An endless solid, such as the wall of a pipe, would fill the domain with its own images.
+    // An infinite solid, such as the wall of a pipe, would fill the domain with its own images.
     const Extent found = bounds_within(distance, wide, dimensions);
     if (found.min[axis] > wide.min[axis] && found.max[axis] < wide.max[axis]) {
       region.min[axis] = wide.min[axis];
@@ -62,17 +62,17 @@ Extent find_bounds(const Expression& distance, const Case& setup) {
   return bounds_within(distance, region, dimensions);
 }
 
-// Finds the spans of one line, by halving it wherever the expression may change its sign.
+// Finds the chords of one line, by halving it wherever the expression may change its sign.
 class LineSearch {
  public:
   LineSearch(const Expression& distance, const Line& line, double resolution, int dimensions)
       : distance_(distance), line_(line), resolution_(resolution), dimensions_(dimensions) {}
 
-  std::vector<Chord> spans(double from, double to) && {
+  std::vector<Chord> chords(double from, double to) && {
     if (is_solid(from)) cross({from - line_.margin});
     search(from, to);
     if (inside_) cross({to + line_.margin});
-    return std::move(spans_);
+    return std::move(chords_);
   }
 
  private:
@@ -96,7 +96,7 @@ class LineSearch {
     return std::isfinite(near.min) ? near.min <= 0 : distance_(point(at)) <= 0;
   }
 
-  // `inside_` tells the state at `from` on the way in, and at `to` on the way out.
+  // On entry `inside_` is whether `from` is solid, and on return whether `to` is.
   void search(double from, double to) {
     const ValueRange values = range(from, to);
     if (inside_ ? values.max <= 0 : values.min > 0) return;
@@ -114,7 +114,7 @@ class LineSearch {
     if (is_solid(to) != inside_) cross(surface(from, to));
   }
 
-  // A thin part may lie between two fluid points.
+  // The expression's minimum, by ternary search: a thin part may lie between two fluid points.
   [[nodiscard]] double lowest_point(double from, double to) const {
     for (int n = 0; n < 64 && to - from > line_.margin && range(from, to).min <= 0; ++n) {
       const double low = std::lerp(from, to, 0.49);
@@ -138,7 +138,7 @@ class LineSearch {
   }
 
   [[nodiscard]] double normal(double at) const {
-    // One-sided, towards the fluid, so as not to straddle the middle of a thin part.
+    // The gradient is taken just inside the fluid, so as not to straddle the middle of a thin part.
     const double step = 1e-4 * resolution_;
     const Point outside = point(at + (inside_ ? 4 : -4) * step);
     Point slope{};
@@ -154,9 +154,9 @@ class LineSearch {
 
   void cross(const Crossing& crossing) {
     if (inside_) {
-      spans_.back().leave = crossing;
+      chords_.back().leave = crossing;
     } else {
-      spans_.push_back({crossing, crossing});
+      chords_.push_back({crossing, crossing});
     }
     inside_ = !inside_;
   }
@@ -166,7 +166,7 @@ class LineSearch {
   double resolution_;
   int dimensions_;
   bool inside_ = false;
-  std::vector<Chord> spans_;
+  std::vector<Chord> chords_;
 };
 
 class DistanceShape final : public Shape {
@@ -181,18 +181,19 @@ class DistanceShape final : public Shape {
       for (int i = 0; i < setup.mesh.cells(axis); ++i) {
         narrowest = std::min(narrowest, faces[i + 1] - faces[i]);
       }
-      // A sliver of a cell near 0 must not ask for more digits than there are elsewhere.
+      // The lower limit keeps a tiny cell near 0 from asking for more digits than other places
+      // have.
       resolution_[axis] = std::max(narrowest / 2, 1e-7 * setup.mesh.length(axis));
     }
   }
 
   [[nodiscard]] Extent bounds() const override { return bounds_; }
 
-  [[nodiscard]] std::vector<Chord> spans(const Line& line) const override {
+  [[nodiscard]] std::vector<Chord> chords(const Line& line) const override {
     const int axis = line.axis;
     if (bounds_.length(axis) < 0) return {};
     return LineSearch(distance_, line, resolution_[axis], dimensions_)
-        .spans(bounds_.min[axis], bounds_.max[axis]);
+        .chords(bounds_.min[axis], bounds_.max[axis]);
   }
 
  private:

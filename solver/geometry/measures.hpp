@@ -1,14 +1,61 @@
-// Areas and volumes, as the lines through the cells' centres give them.
+// Points, boxes and the cells of a mesh, in the user's axes.
 #pragma once
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <limits>
 #include <span>
 
 #include "kernels/core/index.hpp"
-#include "solver/geometry/shape.hpp"
+#include "solver/case/case.hpp"
 
 namespace squall {
+
+inline Point difference(const Point& a, const Point& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+inline void add_to(Point& sum, const Point& a, double factor = 1) {
+  for (int axis = 0; axis < 3; ++axis) sum[axis] += factor * a[axis];
+}
+inline double dot(const Point& a, const Point& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+inline double norm(const Point& a) { return std::sqrt(dot(a, a)); }
+
+// A box, which may be infinite.
+struct Extent {
+  Point min{};
+  Point max{};
+
+  [[nodiscard]] double length(int axis) const { return max[axis] - min[axis]; }
+  [[nodiscard]] double longest() const { return std::max({length(0), length(1), length(2)}); }
+
+  void include(const Point& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      min[axis] = std::min(min[axis], point[axis]);
+      max[axis] = std::max(max[axis], point[axis]);
+    }
+  }
+  [[nodiscard]] Extent grown(double by) const {
+    return {{min[0] - by, min[1] - by, min[2] - by}, {max[0] + by, max[1] + by, max[2] + by}};
+  }
+};
+
+// The empty box, from which include() can start.
+inline constexpr Extent no_extent = [] {
+  constexpr double far = std::numeric_limits<double>::infinity();
+  return Extent{{far, far, far}, {-far, -far, -far}};
+}();
+
+// The plane of a 2D mesh is z = 0.
+inline Extent extent_of(const Mesh& mesh) {
+  Extent extent;
+  for (int axis = 0; axis < mesh.dimensions; ++axis) {
+    extent.min[axis] = mesh.faces[axis].front();
+    extent.max[axis] = mesh.faces[axis].back();
+  }
+  return extent;
+}
 
 inline double cell_width(const Mesh& mesh, int axis, int i) {
   return mesh.faces[axis][i + 1] - mesh.faces[axis][i];
@@ -24,19 +71,6 @@ inline double face_area(const Mesh& mesh, const Index& cell, int axis) {
 inline int cell_at(std::span<const double> faces, double at) {
   const auto above = std::upper_bound(faces.begin() + 1, faces.end() - 1, at);
   return static_cast<int>(above - faces.begin()) - 1;
-}
-
-// What a span adds to the solid volume between these faces, for each unit of area across its line.
-// The volume is the staircase of solid centres, with each step moved to where the surface cuts the
-// line through it. The axes share that move by the squares of the normal, which sum to one.
-inline double volume_share(const Chord& span, int axis, std::span<const double> faces) {
-  const auto reach = [&](const Crossing& crossing) {
-    const double at = std::clamp(crossing.at, faces.front(), faces.back());
-    const int i = cell_at(faces, at);
-    const double step = at < std::midpoint(faces[i], faces[i + 1]) ? faces[i] : faces[i + 1];
-    return (axis == 0 ? step - faces.front() : 0) + crossing.normal * crossing.normal * (at - step);
-  };
-  return reach(span.leave) - reach(span.enter);
 }
 
 }  // namespace squall

@@ -10,13 +10,13 @@ namespace squall {
 
 struct Hole {
   Extent bounds;
-  // Its area over that of the surface that it lies in. A crack has next to none, and the rim of a
-  // flat sheet counts as none, since closing it leaves the sheet as it is.
+  // The hole's area over that of the surface around it. A crack has next to none, and the rim of a
+  // planar sheet counts as none, since closing it leaves the sheet as it is.
   double share = 0;
 };
 
-struct Mending {
-  std::size_t triangles = 0;  // those after these close the holes
+struct Repairs {
+  std::size_t triangles = 0;  // before repair; those that close the holes follow
   std::size_t turned = 0;     // triangles that faced against their neighbours
   std::size_t open_edges = 0;
   std::vector<Hole> holes;
@@ -24,6 +24,6 @@ struct Mending {
 
 // Each hole gets a fan of triangles about its middle. Afterwards any line enters as often as it
 // leaves, even where more than two triangles share an edge.
-Mending mend(Surface& surface);
+Repairs repair(Surface& surface);
 
 }  // namespace squall

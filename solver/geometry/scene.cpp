@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace squall {
@@ -78,17 +79,38 @@ std::vector<Piece> Scene::pieces(int axis, const Point& through) const {
 
 void Scene::add_pieces(std::uint16_t body, const Line& line, std::vector<Piece>& pieces) const {
   const int axis = line.axis;
-  for (const Chord& span : members_[body].shape->spans(line)) {
+  for (const Chord& chord : members_[body].shape->chords(line)) {
     for (const double shift : members_[body].shifts[axis]) {
-      const double enter = std::max(span.enter.at + shift, domain_.min[axis] - 2 * margin_);
-      const double leave = std::min(span.leave.at + shift, domain_.max[axis] + 2 * margin_);
+      const double enter = std::max(chord.enter.at + shift, domain_.min[axis] - 2 * margin_);
+      const double leave = std::min(chord.leave.at + shift, domain_.max[axis] + 2 * margin_);
       if (enter > leave) continue;
       for (const double period : periods_[axis]) {
         pieces.push_back(
-            {{{enter + period, span.enter.normal}, {leave + period, span.leave.normal}}, body});
+            {{{enter + period, chord.enter.normal}, {leave + period, chord.leave.normal}}, body});
       }
     }
   }
+}
+
+double volume_share(const Chord& chord, int axis, std::span<const double> faces) {
+  const auto reach = [&](const Crossing& crossing) {
+    const double at = std::clamp(crossing.at, faces.front(), faces.back());
+    const int i = cell_at(faces, at);
+    const double step = at < std::midpoint(faces[i], faces[i + 1]) ? faces[i] : faces[i + 1];
+    return (axis == 0 ? step - faces.front() : 0) + crossing.normal * crossing.normal * (at - step);
+  };
+  return reach(chord.leave) - reach(chord.enter);
+}
+
+Point pivot_of(const Case& setup, const Body& body) {
+  const Extent bounds = body.shape->bounds();
+  Point pivot = body.center;
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    if (setup.is_periodic(axis) && bounds.length(axis) <= (1 + 1e-6) * setup.mesh.length(axis)) {
+      pivot[axis] = std::midpoint(bounds.min[axis], bounds.max[axis]);
+    }
+  }
+  return pivot;
 }
 
 }  // namespace squall

@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// One body's share of a line. Where two pieces join, the normal is 0.
+// A chord that belongs to one body. Where two pieces join, the normal is 0.
 struct Piece : Chord {
   std::uint16_t body = 0;
 };
@@ -23,7 +23,8 @@ class Scene {
   [[nodiscard]] double margin() const { return margin_; }
   // Whether a body may lie between these two positions along the axis.
   [[nodiscard]] bool reaches(int axis, double from, double to) const;
-  // In order, and not overlapping. Along a periodic axis they go on for a period past each end.
+  // The solid pieces of a line, in order and not overlapping. Along a periodic axis they go on for
+  // a period past each boundary.
   [[nodiscard]] std::vector<Piece> pieces(int axis, const Point& through) const;
 
  private:
@@ -40,5 +41,15 @@ class Scene {
   double margin_ = 0;
   std::vector<Member> members_;
 };
+
+// What a chord adds to the solid volume between these faces, per unit of area across its line. The
+// volume is the staircase of cells with solid centres, with each step moved to where the surface
+// cuts the line through it. The axes share that move by the squares of the normal, which sum to 1.
+double volume_share(const Chord& chord, int axis, std::span<const double> faces);
+
+// The point from which a body's lever arms are measured: its centre of moments, but the middle of
+// the body along a periodic axis, where an arm reaches the nearest image. Of a body that is longer
+// than the period, the period around the centre of moments counts.
+Point pivot_of(const Case& setup, const Body& body);
 
 }  // namespace squall

@@ -1,60 +1,27 @@
-// A solid, known by where it lies along lines parallel to the axes. All is in the user's axes.
+// A solid, defined by its chords on lines parallel to the axes. All is in the user's axes.
 #pragma once
 
-#include <algorithm>
-#include <limits>
+#include <memory>
+#include <string>
 #include <vector>
 
-#include "solver/case/case.hpp"
+#include "solver/geometry/measures.hpp"
 
 namespace squall {
-
-// A box, which may be endless.
-struct Extent {
-  Point min{};
-  Point max{};
-
-  [[nodiscard]] double length(int axis) const { return max[axis] - min[axis]; }
-  [[nodiscard]] double longest() const { return std::max({length(0), length(1), length(2)}); }
-
-  void include(const Point& point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      min[axis] = std::min(min[axis], point[axis]);
-      max[axis] = std::max(max[axis], point[axis]);
-    }
-  }
-  [[nodiscard]] Extent grown(double by) const {
-    return {{min[0] - by, min[1] - by, min[2] - by}, {max[0] + by, max[1] + by, max[2] + by}};
-  }
-};
-
-// It holds nothing until a point is included.
-inline constexpr Extent no_extent = [] {
-  constexpr double far = std::numeric_limits<double>::infinity();
-  return Extent{{far, far, far}, {-far, -far, -far}};
-}();
-
-// The plane of a 2D mesh is z = 0.
-inline Extent extent_of(const Mesh& mesh) {
-  Extent extent;
-  for (int axis = 0; axis < mesh.dimensions; ++axis) {
-    extent.min[axis] = mesh.faces[axis].front();
-    extent.max[axis] = mesh.faces[axis].back();
-  }
-  return extent;
-}
 
 struct Line {
   int axis = 0;
   Point through{};    // its entry along `axis` does not matter
-  double margin = 0;  // what is this near to a solid belongs to it, whatever round-off says
+  double margin = 0;  // points this near to a solid belong to it, to absorb round-off
 };
 
+// Where a line meets the surface.
 struct Crossing {
   double at = 0;
   double normal = 1;  // the size of the unit normal's component along the line
 };
 
+// The part of a line between entering and leaving a solid.
 struct Chord {
   Crossing enter;
   Crossing leave;
@@ -69,8 +36,26 @@ class Shape {
   virtual ~Shape() = default;
 
   [[nodiscard]] virtual Extent bounds() const = 0;
-  // The solid parts of the line, in order and apart.
-  [[nodiscard]] virtual std::vector<Chord> spans(const Line& line) const = 0;
+  // The solid parts of the line, in order and not touching.
+  [[nodiscard]] virtual std::vector<Chord> chords(const Line& line) const = 0;
 };
+
+std::shared_ptr<const Shape> make_sphere(const Point& center, double radius);
+// The length may be infinite.
+std::shared_ptr<const Shape> make_cylinder(const Point& center, double radius, int axis,
+                                           double length);
+std::shared_ptr<const Shape> make_box(const Extent& extent);
+
+// The solid in which an expression in x y z is negative; it need not be a true distance. The solid
+// is cut off at the domain's faces, unless it reaches less than a period past a periodic face.
+std::shared_ptr<const Shape> make_distance_shape(const Expression& distance, const Case& setup);
+
+// The centroid of a bounded shape or, in 2D, of its section. It is exact across any plane of
+// symmetry that is normal to an axis, and otherwise good to about a thousandth of the shape's size.
+Point find_centroid(const Shape& shape, int dimensions);
+
+// For messages, such as "[0, 0.5] to [1, 2]".
+std::string point_text(const Point& at, int dimensions);
+std::string extent_text(const Extent& extent, int dimensions);
 
 }  // namespace squall

@@ -1,18 +1,19 @@
-// Triangles that share their vertices, and the edges between them.
+// Triangles that share their vertices: the edges between them, and where lines cross them.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <numeric>
+#include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "solver/geometry/shape.hpp"
-#include "solver/geometry/vectors.hpp"
 
 namespace squall {
 
-// Its vertices run anticlockwise, seen from the side that it faces.
+// The vertices run anticlockwise, seen from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
 struct Surface {
@@ -24,55 +25,59 @@ struct Surface {
   [[nodiscard]] Extent bounds(const Triangle& triangle) const;
 };
 
+struct Intersection {
+  Crossing crossing;
+  int entry = 0;  // 1 if the line goes in at the triangle's front, -1 if at its back
+};
+
+// Where a line along an axis crosses a triangle. A line through an edge or a vertex passes on the
+// same side of it for all its triangles: the tests are exact, and ties are broken as if the line
+// were moved a little (Edelsbrunner and Mücke's simulation of simplicity).
+std::optional<Intersection> intersect(const Surface& surface, const Triangle& triangle, int axis,
+                                      const Point& through);
+
 // `corners` are three for each triangle. Equal ones become one vertex, and so do those on open
 // edges that lie within `tolerance`. Triangles that collapse, or repeat another, are left out.
 Surface weld(std::span<const Point> corners, double tolerance);
 
-// One side of one triangle.
-struct Side {
+// An edge as one triangle has it.
+struct HalfEdge {
   std::uint32_t low;  // the edge's vertices, by number
   std::uint32_t high;
   std::uint32_t triangle;
   int direction;  // 1 if it runs from low to high, else -1
 
-  auto operator<=>(const Side&) const = default;
+  auto operator<=>(const HalfEdge&) const = default;
 };
 
 class Edges {
  public:
   explicit Edges(const Surface& surface);
 
-  // Calls `visit` with the sides that make up each edge.
+  // Calls `visit` with the half-edges of each edge.
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (auto first = sides_.begin(), last = first; first != sides_.end(); first = last) {
-      while (last != sides_.end() && last->low == first->low && last->high == first->high) ++last;
+    for (auto first = halves_.begin(), last = first; first != halves_.end(); first = last) {
+      while (last != halves_.end() && last->low == first->low && last->high == first->high) ++last;
       visit(std::span(first, last));
     }
   }
 
  private:
-  std::vector<Side> sides_;
+  std::vector<HalfEdge> halves_;
 };
 
-// Items that are joined into groups, each of which is known by its lowest item.
-class Groups {
+// An R-tree of numbered boxes. Any number of threads may search it at once.
+class BoxIndex {
  public:
-  explicit Groups(std::size_t count) : parent_(count) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
+  BoxIndex(std::uint32_t count, const std::function<Extent(std::uint32_t)>& box_of);
 
-  std::uint32_t of(std::uint32_t item) {
-    while (parent_[item] != item) item = parent_[item] = parent_[parent_[item]];
-    return item;
-  }
-  void join(std::uint32_t a, std::uint32_t b) {
-    const auto [low, high] = std::minmax({of(a), of(b)});
-    parent_[high] = low;
-  }
+  // The numbers of the boxes that overlap or touch this one, in rising order.
+  [[nodiscard]] std::vector<std::uint32_t> meeting(const Extent& box) const;
 
  private:
-  std::vector<std::uint32_t> parent_;
+  struct Tree;
+  std::shared_ptr<const Tree> tree_;
 };
 
 }  // namespace squall

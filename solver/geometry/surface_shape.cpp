@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "solver/geometry/algorithms.hpp"
+
 namespace squall {
 namespace {
 
@@ -15,14 +17,14 @@ struct Shell {
 };
 
 std::vector<Shell> find_shells(const Surface& surface) {
-  Groups joined(surface.triangles.size());
-  Edges(surface).for_each([&](std::span<const Side> sides) {
-    for (const Side& side : sides) joined.join(side.triangle, sides[0].triangle);
+  UnionFind joined(surface.triangles.size());
+  Edges(surface).for_each([&](std::span<const HalfEdge> halves) {
+    for (const HalfEdge& half : halves) joined.unite(half.triangle, halves[0].triangle);
   });
   std::vector<Shell> shells;
   std::map<std::uint32_t, std::size_t> numbers;
   for (std::uint32_t n = 0; n < surface.triangles.size(); ++n) {
-    const std::uint32_t first = joined.of(n);
+    const std::uint32_t first = joined.find(n);
     const auto [entry, is_new] = numbers.try_emplace(first, shells.size());
     Shell& shell = is_new ? shells.emplace_back() : shells[entry->second];
     const Triangle& triangle = surface.triangles[n];
@@ -34,22 +36,23 @@ std::vector<Shell> find_shells(const Surface& surface) {
   return shells;
 }
 
-// The spans of lines up to `margin` apart, as one line's. An inclined surface shifts them.
-std::vector<Chord> united(std::vector<Chord> spans, double margin) {
-  std::ranges::sort(spans, {},
-                    [](const Chord& span) { return std::pair(span.enter.at, span.enter.normal); });
+// The union of the chords of lines that are up to `margin` apart. An inclined surface shifts the
+// chords along the lines, so gaps of that size are closed.
+std::vector<Chord> united(std::vector<Chord> chords, double margin) {
+  std::ranges::sort(
+      chords, {}, [](const Chord& chord) { return std::pair(chord.enter.at, chord.enter.normal); });
   std::vector<Chord> result;
-  for (const Chord& span : spans) {
-    const double shift = 4 * margin / std::max(span.enter.normal, 0.01);
-    if (result.empty() || span.enter.at > result.back().leave.at + shift) {
-      result.push_back(span);
-    } else if (span.leave.at > result.back().leave.at) {
-      result.back().leave = span.leave;
+  for (const Chord& chord : chords) {
+    const double shift = 4 * margin / std::max(chord.enter.normal, 0.01);
+    if (result.empty() || chord.enter.at > result.back().leave.at + shift) {
+      result.push_back(chord);
+    } else if (chord.leave.at > result.back().leave.at) {
+      result.back().leave = chord.leave;
     }
   }
-  for (Chord& span : result) {
-    span.enter.at -= margin;
-    span.leave.at += margin;
+  for (Chord& chord : result) {
+    chord.enter.at -= margin;
+    chord.leave.at += margin;
   }
   return result;
 }
@@ -59,7 +62,7 @@ std::vector<Chord> united(std::vector<Chord> spans, double margin) {
 SurfaceShape::SurfaceShape(std::span<const Point> corners, double round_off)
     : round_off_(round_off),
       surface_(weld(corners, 10 * round_off)),
-      mending_(mend(surface_)),
+      repairs_(repair(surface_)),
       index_(static_cast<std::uint32_t>(surface_.triangles.size()),
              [&](std::uint32_t n) { return surface_.bounds(surface_.triangles[n]); }) {
   for (const Triangle& triangle : surface_.triangles) {
@@ -75,7 +78,7 @@ void SurfaceShape::turn_shells() {
     for (const std::uint32_t n : shell.triangles) std::ranges::reverse(surface_.triangles[n]);
     shell.volume = -shell.volume;
   };
-  // The largest shell is no cavity, so it tells whether all is inside out.
+  // The largest shell cannot be a cavity, so it tells whether the whole surface is inside out.
   std::ranges::sort(shells, {}, [](const Shell& shell) {
     return std::pair(-std::abs(shell.volume), shell.triangles.front());
   });
@@ -86,7 +89,7 @@ void SurfaceShape::turn_shells() {
   }
 }
 
-// As far as a sample of its vertices tells.
+// Judged by the winding number of the other shells at a sample of this one's vertices.
 bool SurfaceShape::lies_within_others(std::span<const std::uint32_t> shell) const {
   constexpr std::size_t samples = 256;
   for (std::size_t n = 0; n < 3 * shell.size(); n += 1 + 3 * shell.size() / samples) {
@@ -108,13 +111,14 @@ std::vector<std::uint32_t> SurfaceShape::near(const Line& line) const {
   return index_.meeting(box.grown(line.margin));
 }
 
-// In order along the line.
+// The intersections with the given triangles, in order along the line.
 std::vector<SurfaceShape::Hit> SurfaceShape::hits(std::span<const std::uint32_t> triangles,
                                                   const Line& line) const {
   std::vector<Hit> found;
   for (const std::uint32_t n : triangles) {
-    if (const auto piercing = pierce(surface_, surface_.triangles[n], line.axis, line.through)) {
-      found.push_back({*piercing, n});
+    if (const auto intersection =
+            intersect(surface_, surface_.triangles[n], line.axis, line.through)) {
+      found.push_back({*intersection, n});
     }
   }
   std::ranges::sort(found, {},
@@ -122,7 +126,7 @@ std::vector<SurfaceShape::Hit> SurfaceShape::hits(std::span<const std::uint32_t>
 
   // The fan that closes a bent crack folds back on itself, and must not make a fin or a slit.
   const auto is_fold = [&](const Hit& a, const Hit& b) {
-    return std::min(a.triangle, b.triangle) >= mending_.triangles && a.entry != b.entry &&
+    return std::min(a.triangle, b.triangle) >= repairs_.triangles && a.entry != b.entry &&
            b.crossing.at - a.crossing.at < 0.01 * bounds_.length(line.axis) + round_off_;
   };
   for (auto fold = found.begin(); fold != found.end();) {
@@ -132,8 +136,8 @@ std::vector<SurfaceShape::Hit> SurfaceShape::hits(std::span<const std::uint32_t>
   return found;
 }
 
-// Four lines around the one asked for see a face that it lies in, from whichever side is solid.
-std::vector<Chord> SurfaceShape::spans(const Line& line) const {
+// A line may lie in a face of the solid. Of four lines closely around it, some are then inside.
+std::vector<Chord> SurfaceShape::chords(const Line& line) const {
   const double margin = std::max(line.margin, round_off_);
   const std::vector<std::uint32_t> triangles = near({line.axis, line.through, margin});
   std::vector<Chord> found;

@@ -4,13 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "solver/geometry/box_index.hpp"
-#include "solver/geometry/ray_intersection.hpp"
 #include "solver/geometry/repair.hpp"
 
 namespace squall {
 
-// A point is solid if the mended surface winds about it, so shells that overlap make their union.
+// A point is solid if the repaired surface winds about it, so shells that overlap make their union.
 // A shell that faces inwards is a cavity if it lies within the others, and else is turned round.
 class SurfaceShape final : public Shape {
  public:
@@ -18,16 +16,16 @@ class SurfaceShape final : public Shape {
   SurfaceShape(std::span<const Point> corners, double round_off);
 
   [[nodiscard]] Extent bounds() const override { return bounds_.grown(round_off_); }
-  [[nodiscard]] std::vector<Chord> spans(const Line& line) const override;
+  [[nodiscard]] std::vector<Chord> chords(const Line& line) const override;
 
   [[nodiscard]] const Extent& vertex_bounds() const { return bounds_; }
-  [[nodiscard]] const Mending& mending() const { return mending_; }
+  [[nodiscard]] const Repairs& repairs() const { return repairs_; }
   [[nodiscard]] std::size_t shell_count() const { return shell_count_; }
-  // The sum over the shells, so overlaps count twice.
+  // The sum of the volumes of the shells, so overlaps count twice.
   [[nodiscard]] double volume() const { return volume_; }
 
  private:
-  struct Hit : Piercing {
+  struct Hit : Intersection {
     std::uint32_t triangle;
   };
 
@@ -39,7 +37,7 @@ class SurfaceShape final : public Shape {
 
   double round_off_;
   Surface surface_;
-  Mending mending_;
+  Repairs repairs_;
   BoxIndex index_;
   Extent bounds_ = no_extent;
   std::size_t shell_count_ = 0;

@@ -12,22 +12,6 @@
 namespace squall {
 namespace {
 
-// By body, the places of the cells that concern it.
-std::vector<std::vector<std::int64_t>> sort_by_body(const std::vector<BodyCell>& cells,
-                                                    std::size_t bodies) {
-  std::vector<std::vector<std::int64_t>> places(bodies);
-  for (std::int64_t n = 0; n < std::ssize(cells); ++n) {
-    const auto add = [&](int body) {
-      if (places[body].empty() || places[body].back() != n) places[body].push_back(n);
-    };
-    for (int point = 0; point <= centre_point; ++point) {
-      if (cells[n].wall_coefficient[point] > 0) add(cells[n].body[point]);
-    }
-    if (cells[n].area > 0) add(cells[n].area_body);
-  }
-  return places;
-}
-
 template <class Real>
 void wrap_ghosts(const Grid<Real>& grid, std::vector<std::uint8_t>& whole) {
   std::uint8_t* bits = whole.data() + grid.layout.origin;

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
-#include "solver/geometry/parallel.hpp"
+#include "solver/case/metrics.hpp"
+#include "solver/geometry/algorithms.hpp"
 
 namespace squall {
 namespace {
 
-// What the nearest surface on one side adds to the wall_coefficient of fluid station i.
+// What the nearest surface on one side adds to the wall coefficient of fluid station i: (1/s - 1/h)
+// / l, as in BodyCell.
 PointState link_state(std::span<const Run> runs, const Stations& stations, int i, int side) {
   const double here = stations.at(i);
   auto run = std::ranges::upper_bound(runs, here, {}, [](const Run& r) { return r.enter.at; });
@@ -21,15 +24,77 @@ PointState link_state(std::span<const Run> runs, const Stations& stations, int i
   return {static_cast<float>(std::clamp(lack / stations.length(i), 0.0, most)), run->body};
 }
 
+CellSelection all_of(const Box& box) {
+  CellSelection cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int i = box.low[axis]; i < box.high[axis]; ++i) cells[axis].push_back(i);
+  }
+  return cells;
+}
+
 }  // namespace
 
-BodyLines::BodyLines(const Case& setup, const Box& window) : setup_(setup), window_(window) {
+Stations::Stations(const Case& setup, int axis, bool on_faces) {
+  const AxisMetrics line(setup, axis);
+  const int n = line.cells();
+  positions_ = on_faces ? setup.mesh.faces[axis] : setup.mesh.centres(axis);
+  positions_.resize(n);
+  const double period = line.end(1) - line.end(0);
+  const double below = line.is_periodic() ? positions_.back() - period : line.end(0);
+  positions_.push_back(line.is_periodic() ? positions_.front() + period : line.end(1));
+  positions_.insert(positions_.begin(), below);
+  lengths_ = tabulate(0, n, [&](int i) { return on_faces ? line.gap(i) : line.width(i); });
+  for (int side = 0; side < 2; ++side) {
+    const BoundaryKind kind = setup.boundary[axis][side].kind;
+    is_zero_gradient_[side] =
+        !on_faces && (kind == BoundaryKind::slip || kind == BoundaryKind::outflow);
+  }
+}
+
+double Stations::inverse_link(int i, int side) const {
+  if (is_zero_gradient_[side] && i == (side == 0 ? 0 : cells() - 1)) return 0;
+  return 1 / (at(i + side) - at(i + side - 1));
+}
+
+std::vector<Run> Stations::runs(const std::vector<Piece>& pieces) const {
+  const auto station = [&](auto place) { return static_cast<int>(place - positions_.begin()) - 1; };
+  std::vector<Run> runs;
+  const double beyond = 12 * std::max(lengths_.front(), lengths_.back());
+  for (const Piece& piece : pieces) {
+    if (piece.leave.at < at(-1) - beyond || piece.enter.at > at(cells()) + beyond) continue;
+    runs.push_back({piece, station(std::ranges::lower_bound(positions_, piece.enter.at)),
+                    station(std::ranges::upper_bound(positions_, piece.leave.at)) - 1});
+  }
+  for (auto start = runs.begin(); start != runs.end();) {
+    auto end = start;
+    while (end + 1 != runs.end() && end[1].enter.at == end->leave.at) ++end;
+    if (start->first > end->last && start->first >= 0 && end->last < cells()) {
+      // A solid midway between two stations, to the round-off of a file, takes both, so that
+      // neither side is preferred.
+      const double midway = 1e-3 * (at(start->first) - at(end->last));
+      const double offset = std::midpoint(start->enter.at, end->leave.at) -
+                            std::midpoint(at(end->last), at(start->first));
+      const int above = start->first;
+      start->first = offset <= midway ? above - 1 : above;
+      start->last = offset >= -midway ? above : above - 1;
+    }
+    start = end + 1;
+  }
+  return runs;
+}
+
+BodyLines::BodyLines(const Case& setup, const Box& cells) : BodyLines(setup, all_of(cells)) {}
+
+BodyLines::BodyLines(const Case& setup, const CellSelection& cells) : setup_(setup) {
   const Scene scene(setup);
   const int dimensions = setup.mesh.dimensions;
   for (int axis = 0; axis < 3; ++axis) {
     faces_.emplace_back(setup, axis, true);
     centres_.emplace_back(setup, axis, false);
-    choose_indices(scene, axis);
+    slots_[axis].assign(setup.mesh.cells(axis) + 1, -1);
+    for (const int cell : cells[axis]) {
+      for (int i = cell - 2; i <= cell + 3; ++i) add_index(scene, axis, wrapped({i, i, i})[axis]);
+    }
   }
   for (int axis = 0; axis < dimensions; ++axis) {
     for (int face = 0; face < dimensions; ++face) cut_lines(scene, face, axis);
@@ -37,22 +102,18 @@ BodyLines::BodyLines(const Case& setup, const Box& window) : setup_(setup), wind
   }
 }
 
-void BodyLines::choose_indices(const Scene& scene, int axis) {
+void BodyLines::add_index(const Scene& scene, int axis, int i) {
   const int n = setup_.mesh.cells(axis);
-  slots_[axis].assign(n + 1, -1);
-  for (int place = window_.low[axis] - 2; place <= window_.high[axis] + 2; ++place) {
-    const int i = wrapped(shifted({}, axis, place))[axis];
-    if (i < 0 || i > n || slots_[axis][i] >= 0) continue;
-    // A cell is listed for the sake of its upper face, which may be a link away from one that a
-    // body cuts.
-    const Stations& faces = faces_[axis];
-    const double to = i + 2 <= n ? faces.at(i + 2) : faces.at(n) + faces.at(1) - faces.at(0);
-    const double from = faces.at(i - 1);
-    const double more = (to - from) / 2;
-    if (axis < setup_.mesh.dimensions && !scene.reaches(axis, from - more, to + more)) continue;
-    slots_[axis][i] = static_cast<int>(indices_[axis].size());
-    indices_[axis].push_back(i);
-  }
+  if (i < 0 || i > n || slots_[axis][i] >= 0) return;
+  // A cell is listed for the sake of its upper face, which may be a link away from one that a body
+  // cuts.
+  const Stations& faces = faces_[axis];
+  const double to = i + 2 <= n ? faces.at(i + 2) : faces.at(n) + faces.at(1) - faces.at(0);
+  const double from = faces.at(i - 1);
+  const double more = (to - from) / 2;
+  if (axis < setup_.mesh.dimensions && !scene.reaches(axis, from - more, to + more)) return;
+  slots_[axis][i] = static_cast<int>(indices_[axis].size());
+  indices_[axis].push_back(i);
 }
 
 void BodyLines::cut_lines(const Scene& scene, int point, int axis) {
@@ -72,14 +133,6 @@ void BodyLines::cut_lines(const Scene& scene, int point, int axis) {
       lines[slot_b * row + slot_a] = stations(point, axis).runs(scene.pieces(axis, through));
     }
   });
-}
-
-std::vector<int> BodyLines::near_cells(int axis) const {
-  std::vector<int> cells;
-  for (int i = window_.low[axis]; i < window_.high[axis]; ++i) {
-    if (slots_[axis][wrapped(shifted({}, axis, i))[axis]] >= 0) cells.push_back(i);
-  }
-  return cells;
 }
 
 Index BodyLines::wrapped(Index cell) const {
@@ -103,8 +156,8 @@ std::span<const Run> BodyLines::runs(int point, int axis, const Index& cell) con
 
 PointState BodyLines::state(int point, const Index& cell) const {
   const Index home = wrapped(cell);
-  const bool is_end = point != centre_point && !setup_.is_periodic(point) &&
-                      (home[point] == 0 || home[point] == setup_.mesh.cells(point));
+  const bool is_on_boundary = point != centre_point && !setup_.is_periodic(point) &&
+                              (home[point] == 0 || home[point] == setup_.mesh.cells(point));
   PointState total;
   float most = 0;
   for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
@@ -115,7 +168,7 @@ PointState BodyLines::state(int point, const Index& cell) const {
       if (run.first <= i && i <= run.last) return {BodyCell::solid, run.body};
       is_beside = is_beside || (run.first - 1 <= i && i <= run.last + 1);
     }
-    for (int side = 0; side < 2 && is_beside && !is_end; ++side) {
+    for (int side = 0; side < 2 && is_beside && !is_on_boundary; ++side) {
       const PointState link = link_state(line, stations(point, axis), i, side);
       total.wall_coefficient += link.wall_coefficient;
       if (link.wall_coefficient > most) total.body = link.body;

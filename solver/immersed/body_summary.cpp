@@ -5,17 +5,16 @@
 #include <numeric>
 #include <set>
 
-#include "solver/geometry/measures.hpp"
-#include "solver/geometry/parallel.hpp"
+#include "solver/geometry/algorithms.hpp"
 #include "solver/geometry/scene.hpp"
 
 namespace squall {
 namespace {
 
-// Of a cell's width: a body that reaches no further into the cell only touches it.
+// A body that reaches less than this share of a cell's width into the cell only touches it.
 constexpr double touch = 1e-3;
 
-double length_of(const Chord& span) { return span.leave.at - span.enter.at; }
+double length_of(const Chord& chord) { return chord.leave.at - chord.enter.at; }
 
 // The lines along one axis that may meet the body, in rows.
 class CentreLines {
@@ -49,7 +48,7 @@ class CentreLines {
     return {centre(0, cell[0]), centre(1, cell[1]), centre(2, cell[2])};
   }
 
-  // Those in the domain, cut off at its ends, where the normal becomes 0.
+  // The pieces of a cell's line, cut off at the domain's boundaries, where the normal becomes 0.
   [[nodiscard]] std::vector<Piece> pieces(const Index& cell) const {
     const double low = mesh_.faces[axis_].front();
     const double high = mesh_.faces[axis_].back();
@@ -97,7 +96,7 @@ class CentreLines {
   std::array<std::vector<int>, 2> near_;
 };
 
-struct RowSurvey : BodySummary {
+struct RowSummary : BodySummary {
   std::set<std::pair<int, int>> layers;  // the first and last cell of each piece
 };
 
@@ -106,7 +105,7 @@ void add_thin_parts(BodySummary::ThinParts& sum, const BodySummary::ThinParts& m
   sum.area += more.area;
 }
 
-void add_piece(RowSurvey& row, const Mesh& mesh, const CentreLines& lines, int axis,
+void add_piece(RowSummary& row, const Mesh& mesh, const CentreLines& lines, int axis,
                const Index& cell, const Piece& piece) {
   Point at = lines.centre(cell);
   for (const double end : {piece.leave.at, piece.enter.at}) {
@@ -117,7 +116,7 @@ void add_piece(RowSurvey& row, const Mesh& mesh, const CentreLines& lines, int a
   const int first = cell_at(mesh.faces[axis], piece.enter.at + touch * width);
   const int last = cell_at(mesh.faces[axis], piece.leave.at - touch * width);
   row.layers.emplace(first, std::max(first, last));
-  row.listed_cells += 1 + (axis == 0 ? last - first + 1 : 0);  // those within, and some beside
+  row.listed_cells += 1 + (axis == 0 ? last - first + 1 : 0);  // cells within, and some beside
 
   const double across = face_area(mesh, cell, axis);
   const double normals = piece.enter.normal + piece.leave.normal;
@@ -143,7 +142,7 @@ BodySummary summarise_body(const Case& setup, const Body& body) {
   BodySummary summary;
   for (int axis = 0; axis < mesh.dimensions; ++axis) {
     const CentreLines lines(mesh, scene, axis);
-    std::vector<RowSurvey> rows(lines.rows());
+    std::vector<RowSummary> rows(lines.rows());
     in_parallel(lines.rows(), [&](std::int64_t n) {
       for (const Index& cell : lines.row(n)) {
         for (const Piece& piece : lines.pieces(cell)) {
@@ -152,7 +151,7 @@ BodySummary summarise_body(const Case& setup, const Body& body) {
       }
     });
     std::vector<char> is_reached(mesh.cells(axis));
-    for (const RowSurvey& row : rows) {
+    for (const RowSummary& row : rows) {
       if (row.layers.empty()) continue;
       summary.bounds.include(row.bounds.min);
       summary.bounds.include(row.bounds.max);
@@ -169,7 +168,7 @@ BodySummary summarise_body(const Case& setup, const Body& body) {
   return summary;
 }
 
-Sighting sight_body(const Case& setup, const Body& body) {
+Visibility visibility_of(const Case& setup, const Body& body) {
   const Scene scene(setup, {&body, 1});
   const Extent domain = extent_of(setup.mesh);
   bool sees_body = false;
@@ -183,11 +182,11 @@ Sighting sight_body(const Case& setup, const Body& body) {
         for (const Piece& piece : lines.pieces(cell)) solid += length_of(piece);
         sees_body = sees_body || solid > 0;
         sees_fluid = sees_fluid || solid < (1 - 1e-9) * domain.length(axis);
-        if (sees_body && sees_fluid) return Sighting::body_and_fluid;
+        if (sees_body && sees_fluid) return Visibility::body_and_fluid;
       }
     }
   }
-  return sees_body ? Sighting::body_alone : Sighting::none;
+  return sees_body ? Visibility::body_alone : Visibility::none;
 }
 
 }  // namespace squall

@@ -5,12 +5,10 @@
 #include <limits>
 #include <optional>
 
-#include "solver/geometry/vectors.hpp"
-
 namespace squall {
 namespace {
 
-// In cells. They are odd numbers, so that no body that is drawn on the grid lies on the verge.
+// Lengths in cells. They are not round, so that no body drawn on the grid lies on a threshold.
 constexpr double steepest_rise = 1.61;  // of a surface, from one line to the next
 constexpr double farthest = 3.31;       // along a line, from a face to a surface that can affect it
 constexpr double least_thickness = 1.41;  // of the solid behind a surface, and the fluid before it
@@ -36,7 +34,7 @@ struct SurfacePoint {
 struct Tangent {
   Point normal{};
   double distance = 0;  // of the face's middle, negative within the body
-  double trust = 0;
+  double weight = 0;
   std::uint16_t body = 0;
 };
 
@@ -45,9 +43,9 @@ class Face {
   Face(const Case& setup, const BodyLines& lines, int axis, const Index& cell)
       : setup_(setup),
         lines_(lines),
+        cell_(lines.wrapped(cell)),
         axis_(axis),
-        dimensions_(setup.mesh.dimensions),
-        cell_(lines.wrapped(cell)) {}
+        dimensions_(setup.mesh.dimensions) {}
 
   [[nodiscard]] FaceState state() const {
     const PointState middle = lines_.state(axis_, cell_);
@@ -56,12 +54,13 @@ class Face {
     const std::optional<Tangent> wall = find_wall();
     if (!wall) return plain;
 
-    // A sliver's pressure would hardly be tied to the fluid's.
+    // A face that is open by only a sliver would hardly tie its cell's pressure to the fluid's.
     const double depth = extent(*wall);
     const double own = mean_over_face(*wall, wall->distance);
     if (own < (plain.is_inside ? 1e-3 : 1e-9) * depth || meets_another_part(*wall)) return plain;
 
-    // The distance has no Laplacian, and its positive part exceeds it by its negative part.
+    // For the wall distance s, lap s = 0 and max(s, 0) = s + max(-s, 0). So the Laplacian of the
+    // linear shear max(s, 0) is that of the excess max(-s, 0).
     const auto excess = [&](double rise) { return mean_over_face(*wall, -wall->distance - rise); };
     double laplacian = 0;
     for (int link = 0; link < 2 * dimensions_; ++link) {
@@ -87,7 +86,7 @@ class Face {
     return setup_.is_periodic(d) || (i >= 0 && i < setup_.mesh.cells(d) + (d == axis_ ? 1 : 0));
   }
 
-  // Of a cell, along the wall's normal.
+  // The cell's extent along the wall's normal.
   [[nodiscard]] double extent(const Tangent& wall) const {
     double sum = 0;
     for (int d = 0; d < dimensions_; ++d) sum += std::abs(wall.normal[d]) * width(d);
@@ -102,14 +101,14 @@ class Face {
     return mean_distance(distance, side((axis_ + 1) % 3), side((axis_ + 2) % 3));
   }
 
-  // On the line along d through a face.
+  // The surface nearest to `to`, and within `reach` of it, on the line along d through a face.
   [[nodiscard]] std::optional<SurfacePoint> nearest_surface(int d, const Index& cell, double to,
                                                             double reach) const {
     const std::span<const Run> runs = lines_.runs(axis_, d, lines_.wrapped(cell));
     const std::vector<double>& faces = setup_.mesh.faces[d];
     std::optional<SurfacePoint> nearest;
-    constexpr double endless = std::numeric_limits<double>::infinity();
-    double last_leave = -endless;
+    constexpr double infinite = std::numeric_limits<double>::infinity();
+    double last_leave = -infinite;
     for (auto first = runs.begin(); first != runs.end();) {
       auto last = first;
       while (last + 1 != runs.end() && last[1].enter.at == last->leave.at) ++last;
@@ -120,7 +119,7 @@ class Face {
         nearest = {at, outwards, std::min(last->leave.at - first->enter.at, clearance), body};
         reach = std::abs(at - to);
       };
-      const double next_enter = last + 1 == runs.end() ? endless : last[1].enter.at;
+      const double next_enter = last + 1 == runs.end() ? infinite : last[1].enter.at;
       consider(first->enter.at, -1, first->enter.at - last_leave, first->body);
       consider(last->leave.at, 1, next_enter - last->leave.at, last->body);
       last_leave = last->leave.at;
@@ -129,12 +128,13 @@ class Face {
     return nearest;
   }
 
-  // From the surface's heights on the lines along d through this face and its neighbours.
+  // The tangent plane from the surface's heights on the lines along d through this face and its
+  // neighbours.
   [[nodiscard]] std::optional<Tangent> tangent_along(int d) const {
     const std::optional<SurfacePoint> own =
         nearest_surface(d, cell_, position(d), farthest * width(d));
     if (!own) return std::nullopt;
-    Tangent plane{.trust = steepest_rise, .body = own->body};
+    Tangent plane{.weight = steepest_rise, .body = own->body};
     plane.normal[d] = 1;
     double room = own->room;
     for (int across = 0; across < dimensions_; ++across) {
@@ -149,8 +149,8 @@ class Face {
         rise += step * (next->at - own->at);
         run += step * offset(across, step);
         room = std::min(room, next->room);
-        plane.trust =
-            std::min(plane.trust, steepest_rise - std::abs(next->at - own->at) / width(d));
+        plane.weight =
+            std::min(plane.weight, steepest_rise - std::abs(next->at - own->at) / width(d));
       }
       plane.normal[across] = run > 0 ? -rise / run : 0;
     }
@@ -162,7 +162,8 @@ class Face {
     return plane;
   }
 
-  // The mean of the axes' tangents, so that none is preferred. None if they differ.
+  // The weighted mean of the tangent planes along all axes, so that no axis is preferred. None if
+  // they disagree.
   [[nodiscard]] std::optional<Tangent> find_wall() const {
     Tangent sum;
     for (int d = 0; d < dimensions_; ++d) {
@@ -170,15 +171,15 @@ class Face {
       if (!one || one->distance > 1.51 * extent(*one) || one->distance < -0.51 * extent(*one)) {
         continue;
       }
-      if (dot(sum.normal, one->normal) < 0.9 * sum.trust) return std::nullopt;
-      add_to(sum.normal, one->normal, one->trust);
-      sum.distance += one->trust * one->distance;
-      sum.trust += one->trust;
+      if (dot(sum.normal, one->normal) < 0.9 * sum.weight) return std::nullopt;
+      add_to(sum.normal, one->normal, one->weight);
+      sum.distance += one->weight * one->distance;
+      sum.weight += one->weight;
       sum.body = one->body;
     }
-    if (sum.trust <= 0) return std::nullopt;
-    for (double& component : sum.normal) component /= sum.trust;
-    sum.distance /= sum.trust;
+    if (sum.weight <= 0) return std::nullopt;
+    for (double& component : sum.normal) component /= sum.weight;
+    sum.distance /= sum.weight;
     return sum;
   }
 
@@ -202,9 +203,9 @@ class Face {
 
   const Case& setup_;
   const BodyLines& lines_;
+  Index cell_;
   int axis_;
   int dimensions_;
-  Index cell_;
 };
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include "solver/immersed/misplacement.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
-#include "solver/geometry/measures.hpp"
 #include "solver/geometry/surface_shape.hpp"
-#include "solver/geometry/wording.hpp"
 #include "solver/immersed/body_summary.hpp"
 
 namespace squall {
@@ -13,7 +13,7 @@ namespace {
 // A body that is this many times as long as the domain is taken to be in other units.
 constexpr double most_lengths = 20;
 
-// A body's bounds along the axes on which it ends, under changes of units.
+// How a body's bounds fit the domain if scaled by a change of units. Infinite axes are left out.
 class Fit {
  public:
   Fit(const Mesh& mesh, const Extent& bounds) : mesh_(mesh), bounds_(bounds) {
@@ -40,7 +40,8 @@ class Fit {
   // does.
   [[nodiscard]] bool only_touches() const { return is_outside() && gap() <= slack(); }
 
-  // None if the body's place alone explains why the mesh does not see it.
+  // A change of units that would make the body fit. None if its position alone explains why the
+  // mesh misses it.
   [[nodiscard]] std::optional<double> likely_factor() const {
     const bool is_huge = !is_within(most_lengths * room());
     const bool is_beside = is_outside() && gap() <= room() && !is_huge && !is_below_a_cell();
@@ -61,7 +62,7 @@ class Fit {
   // The bounds of a file's body are widened by its round-off.
   [[nodiscard]] double slack() const { return 1e-3 * std::min(room(), bounds_.longest()); }
 
-  // Between the body and the domain, along the axis on which it is widest.
+  // The distance between the body and the domain, along the axis on which it is largest.
   [[nodiscard]] double gap() const {
     double widest = 0;
     for (const int axis : axes_) {
@@ -110,10 +111,10 @@ std::optional<Misplacement> find_misplacement(const Case& setup, const Body& bod
   }
 
   const Fit fit(setup.mesh, bounds);
-  const Sighting sighting = sight_body(setup, body);
-  const bool is_outside = sighting == Sighting::none && fit.is_outside();
+  const Visibility visibility = visibility_of(setup, body);
+  const bool is_outside = visibility == Visibility::none && fit.is_outside();
   std::string_view problem = "the grid misses it";
-  if (sighting == Sighting::body_alone) {
+  if (visibility == Visibility::body_alone) {
     problem = "it fills the whole domain";
   } else if (is_outside) {
     problem = fit.only_touches() ? "it lies outside the domain, and only touches a face of it"
@@ -122,7 +123,7 @@ std::optional<Misplacement> find_misplacement(const Case& setup, const Body& bod
     problem = "the grid misses it, as it is smaller than a cell";
   } else if (dwarfs_domain(*body.shape, setup.mesh)) {
     problem = "it is so much larger than the domain that only a speck of it could lie inside";
-  } else if (sighting == Sighting::body_and_fluid) {
+  } else if (visibility == Visibility::body_and_fluid) {
     return std::nullopt;
   }
   return Misplacement{fmt::format("{}: the body spans {}, and the domain {}", problem,

@@ -1,6 +1,8 @@
 // Finds the grid points in and beside the bodies.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "kernels/immersed/body_cell.hpp"
@@ -9,12 +11,22 @@
 namespace squall {
 
 struct VoxelisedBodies {
-  // Every cell of the slab that has a point with wall_coefficient above 0 or a blocked face, or
-  // whose upper face has such a point, in the order of memory. None depends on the number of ranks.
+  // In memory order, every cell whose centre or one of whose faces has a wall coefficient above 0,
+  // which solid points have too. A cell's entry does not depend on which others were asked for.
   std::vector<BodyCell> cells;
-  double volume = 0;  // of the bodies' union within the slab, to second order
+  double volume = 0;  // of the bodies' union within the cells asked for, to second order
 };
 
+// `box` is by internal axis. The planes of the result count from the first of the box or slab.
+VoxelisedBodies voxelise_bodies(const Case& setup, const Axes& axes, const Box& box);
 VoxelisedBodies voxelise_bodies(const Case& setup, const Axes& axes, const Slab& slab);
+
+// For each body, the indices of the cells that it acts on.
+std::vector<std::vector<std::int64_t>> sort_by_body(const std::vector<BodyCell>& cells,
+                                                    std::size_t bodies);
+
+// The bytes of a slab's cells and of those indices. Exact for up to 32 planes or 65,536 cells; a
+// larger slab is scaled from an evenly spread sample, so that the answer is quick on any mesh.
+std::size_t body_list_bytes(const Case& setup, const Axes& axes, const Slab& slab);
 
 }  // namespace squall

@@ -29,32 +29,34 @@ Averager<Real>::Averager(const Case& setup, State<Real>& state, const Scalars<Re
     : setup_(setup),
       diagnostics_(diagnostics),
       simulation_(simulation),
-      tables_(setup, state),
-      adder_(state),
-      moments_(setup, state, scalars, diagnostics, tables_, adder_),
-      spectra_(setup, state, moments_, tables_, adder_),
-      columns_(setup) {
-  adder_.allocate();
-}
+      plan_(plan_statistics(
+          setup, state.axes,
+          Slab(state.axes, state.communicator.ranks().rank(), state.communicator.ranks().size()))),
+      tables_(setup, state, plan_),
+      reducer_(state, plan_.scratch_size),
+      moments_(setup, state, scalars, diagnostics, plan_, reducer_),
+      spectra_(setup, state, moments_, plan_, reducer_),
+      columns_(setup) {}
 
-// The last sample stands for the first half of the time since, and the new one for the second.
+// The trapezoidal rule: the last sample stands for the first half of the time since it was taken,
+// and the new sample for the second half.
 template <class Real>
 void Averager<Real>::sample() {
   const Period before = period_of(Averages::total);
   const double now = simulation_.time();
   if (before.samples > 0 && now <= before.to) return;
-  // In this order, each finds on its way what the next would have to find anew.
+  // In this order, each diagnostic leaves behind what the next one needs.
   diagnostics_.flow();
   diagnostics_.pressure();
   columns_.add(simulation_.monitor(), before.to, now);
 
   extend(std::midpoint(before.to, now));
-  for (const Table& table : tables_.all()) table.measure();
+  measure();
   extend(now);
 
-  for (const Averages which : all_averages) {
+  for (const Averages which : plan_.kept) {
     Period& period = period_of(which);
-    if (tables_.keeps(which) && period.samples++ == 0) period.from = period.to = now;
+    if (period.samples++ == 0) period.from = period.to = now;
   }
   ended_block_.reset();
 }
@@ -62,7 +64,14 @@ void Averager<Real>::sample() {
 template <class Real>
 void Averager<Real>::retake_sample() {
   columns_.replace_last(simulation_.monitor());
-  for (const Table& table : tables_.all()) table.measure();
+  measure();
+}
+
+template <class Real>
+void Averager<Real>::measure() {
+  for (const Table& table : plan_.tables) {
+    table.is_spectrum() ? spectra_.measure(table) : moments_.measure(table);
+  }
 }
 
 template <class Real>
@@ -72,9 +81,11 @@ void Averager<Real>::extend(double until) {
     if (until <= period.to) continue;
     const double share = (until - period.to) / (until - period.from);
     period.to = until;
-    // Moments need the means as they were.
-    for (const Table& table : tables_.all() | std::views::reverse) {
-      if (table.average(which) != nullptr) table.update(which, share);
+    // In reverse, as second moments and spectra need the means from before the update.
+    for (const Table& table : plan_.tables | std::views::reverse) {
+      if (table.average(which) == nullptr) continue;
+      table.is_spectrum() ? spectra_.update(table, which, share)
+                          : moments_.update(table, which, share);
     }
   }
 }
@@ -97,7 +108,7 @@ std::optional<Period> Averager<Real>::period(Averages which) const {
 template <class Real>
 std::vector<Averages> Averager<Real>::begun() const {
   std::vector<Averages> list;
-  for (const Averages which : all_averages) {
+  for (const Averages which : plan_.kept) {
     if (periods_[static_cast<std::size_t>(which)].samples > 0) list.push_back(which);
   }
   return list;
@@ -131,8 +142,8 @@ void Averager<Real>::resume(const StateNumbers& numbers, const ArrayLoader& load
                           numbers.at(statistics_start_key))
             : ""));
   }
-  for (const Averages which : all_averages) {
-    if (!tables_.keeps(which) || !numbers.contains(key(which, "samples"))) continue;
+  for (const Averages which : plan_.kept) {
+    if (!numbers.contains(key(which, "samples"))) continue;
     period_of(which) = {numbers.at(key(which, "from")), numbers.at(key(which, "to")),
                         static_cast<std::int64_t>(numbers.at(key(which, "samples")))};
   }

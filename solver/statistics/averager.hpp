@@ -3,19 +3,19 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include "solver/statistics/column_means.hpp"
 #include "solver/statistics/spectra.hpp"
+#include "solver/statistics/tables.hpp"
 
 namespace squall {
 
 template <class Real>
 class Averager final : public Statistics {
  public:
-  // `simulation` is the one that the others are parts of.
+  // The state, scalars and diagnostics are parts of `simulation`.
   Averager(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
            Diagnostics<Real>& diagnostics, Simulation& simulation);
 
@@ -35,20 +35,20 @@ class Averager final : public Statistics {
   }
   [[nodiscard]] NamedValues column_means() const override { return columns_.means(); }
 
-  // For a flow that has jumped since the last sample, in no time.
+  // Replaces the last sample, when the flow has jumped since with no time passing.
   void retake_sample();
 
-  // Its part of the simulation's state.
+  // What a checkpoint keeps of the statistics.
   void save(StateNumbers& numbers) const;
   [[nodiscard]] std::vector<ArrayInfo> state_arrays() const {
     return tables_.state_arrays(begun());
   }
-  // False if the array is not one of those.
+  // False if the array is not one of state_arrays().
   bool read_state(const ArrayInfo& array, std::span<std::byte> data, std::size_t first) {
     return tables_.read_state(array, data, first);
   }
-  // Begins anew if the start differs. Throws InputError if that has passed, or if averages that
-  // have begun were over other axes.
+  // Begins anew if statistics.start differs from the checkpoint's. Throws InputError if the new
+  // start has passed, or if averages that have begun were over other axes.
   void resume(const StateNumbers& numbers, const ArrayLoader& load);
 
  private:
@@ -56,6 +56,8 @@ class Averager final : public Statistics {
   [[nodiscard]] Period& period_of(Averages which) {
     return periods_[static_cast<std::size_t>(which)];
   }
+  // Fills the sample of every table.
+  void measure();
   // Merges the sample in the tables into the averages that have begun, for the time from their end
   // to `until`.
   void extend(double until);
@@ -63,8 +65,9 @@ class Averager final : public Statistics {
   const Case& setup_;
   Diagnostics<Real>& diagnostics_;
   Simulation& simulation_;
+  StatisticsPlan plan_;
   Tables<Real> tables_;
-  Adder<Real> adder_;
+  Reducer<Real> reducer_;
   Moments<Real> moments_;
   Spectra<Real> spectra_;
   ColumnMeans columns_;

@@ -46,25 +46,27 @@ Steps dense_steps(const Index& extent, const AxisFlags& summed) {
   return steps;
 }
 
-AxisSum::AxisSum(const Box& box, const AxisFlags& over, const std::array<const double*, 3>& weights)
-    : shares{box, box.extent()[0], {1, 1, 1}, weights},
+AxisSum::AxisSum(const Box& box, const AxisFlags& over)
+    : partition{box, box.extent()[0], {1, 1, 1}},
       summed(over),
       bins(volume(bin_extent(box.extent(), over))) {
-  // As many as leave a GPU enough threads.
-  int cells_left = static_cast<int>(std::clamp<std::int64_t>(volume(box.extent()) >> 19, 16, 64));
+  // Cells for each thread: as many as still leave a GPU enough threads.
+  int cells_per_thread =
+      static_cast<int>(std::clamp<std::int64_t>(volume(box.extent()) >> 19, 16, 64));
   if (over[0]) {
-    // Few lanes are soon folded. Where the other axes give each thread cells enough, there are as
-    // many as read whole cache lines.
-    const std::int64_t most = volume(box.extent()) / std::max<std::int64_t>(bins * cells_left, 1);
-    const auto wanted = static_cast<int>(std::min<std::int64_t>({32, shares.lanes, most}));
-    shares.lanes = std::max(wanted, divide_up(shares.lanes, cells_left));
-    cells_left /= std::max(1, divide_up(box.extent()[0], std::max(shares.lanes, 1)));
+    // Few lanes are quick to add up. But if the other axes give each thread enough cells, there are
+    // as many lanes as read whole cache lines.
+    const std::int64_t most =
+        volume(box.extent()) / std::max<std::int64_t>(bins * cells_per_thread, 1);
+    const auto wanted = static_cast<int>(std::min<std::int64_t>({32, partition.lanes, most}));
+    partition.lanes = std::max(wanted, divide_up(partition.lanes, cells_per_thread));
+    cells_per_thread /= std::max(1, divide_up(box.extent()[0], std::max(partition.lanes, 1)));
   }
   for (int d = 1; d < 3; ++d) {
-    if (over[d]) shares.run[d] = std::clamp(box.extent()[d], 1, cells_left);
-    cells_left /= shares.run[d];
+    if (over[d]) partition.run[d] = std::clamp(box.extent()[d], 1, cells_per_thread);
+    cells_per_thread /= partition.run[d];
   }
-  const Index threads = shares.threads().high;
+  const Index threads = partition.threads().high;
   lanes = over[0] ? threads[0] : 1;
   runs = std::int64_t{over[1] ? threads[1] : 1} * (over[2] ? threads[2] : 1);
 }
@@ -74,7 +76,7 @@ std::int64_t AxisSum::scratch_size(int values) const {
 }
 
 View<double> AxisSum::by_thread(double* data, int values) const {
-  const Index threads = shares.threads().high;
+  const Index threads = partition.threads().high;
   View<double> view{data, dense_steps(threads, summed), bins * lanes};
   std::int64_t next_run = values * view.value_step;
   for (int d = 1; d < 3; ++d) {
@@ -85,18 +87,9 @@ View<double> AxisSum::by_thread(double* data, int values) const {
   return view;
 }
 
+// Adds up the runs in a tree, and then the lanes.
 template <class Real>
-void Adder<Real>::expect(const AxisSum& reduction, int values) {
-  scratch_size_ = std::max(scratch_size_, reduction.scratch_size(values));
-}
-
-template <class Real>
-void Adder<Real>::allocate() {
-  scratch_ = state_.storage.template allocate<double>(scratch_size_);
-}
-
-template <class Real>
-void Adder<Real>::fold(const AxisSum& reduction, int values, double* result) const {
+void Reducer<Real>::fold(const AxisSum& reduction, int values, double* result) const {
   const std::int64_t results = values * reduction.bins;
   const std::int64_t per_run = results * reduction.lanes;
   for (std::int64_t runs = reduction.runs; runs > 1;) {
@@ -110,7 +103,7 @@ void Adder<Real>::fold(const AxisSum& reduction, int values, double* result) con
 }
 
 template <class Real>
-void Adder<Real>::sum_over_ranks(std::span<double> all, std::span<const double> own) const {
+void Reducer<Real>::sum_over_ranks(std::span<double> all, std::span<const double> own) const {
   if (state_.communicator.is_alone()) return;
   Device& device = state_.device;
   std::vector<double> values(all.size());
@@ -121,7 +114,7 @@ void Adder<Real>::sum_over_ranks(std::span<double> all, std::span<const double> 
   device.wait();
 }
 
-template class Adder<float>;
-template class Adder<double>;
+template class Reducer<float>;
+template class Reducer<double>;
 
 }  // namespace squall

@@ -1,4 +1,4 @@
-// A sum over some axes of a box: by threads, then over the threads, then over the ranks.
+// Sums over some axes of a box: by each thread, then over the threads, then over the ranks.
 #pragma once
 
 #include <array>
@@ -11,53 +11,57 @@
 namespace squall {
 
 using AxisFlags = std::array<bool, 3>;
+// By axis, a weight for each cell; null for weights of 1.
+using Weights = std::array<const double*, 3>;
 
-// Of a dense array with one place for each cell of the axes that are not summed.
+// The strides and the extent of a dense array of bins: one for each cell of the axes not summed.
 Steps dense_steps(const Index& extent, const AxisFlags& summed);
 Index bin_extent(Index extent, const AxisFlags& summed);
 
-// The threads' sums lie as [run][value][bin][lane], so that both their writes and the passes that
-// add them up move whole cache lines.
+// How a sum is divided among threads. Their partial sums lie as [run][value][bin][lane], so that
+// both their writes and the passes that add them up move whole cache lines.
 struct AxisSum {
-  Shares shares;
+  Partition partition;
   AxisFlags summed;
   std::int64_t bins;
-  int lanes;          // of one bin
-  std::int64_t runs;  // likewise
+  int lanes;          // partial sums of one bin along axis 0
+  std::int64_t runs;  // partial sums of one bin along the other two axes
 
-  AxisSum(const Box& box, const AxisFlags& over, const std::array<const double*, 3>& weights);
+  AxisSum(const Box& box, const AxisFlags& over);
 
+  // For a term with that many values; 0 if each bin has one thread, which writes the result itself.
   [[nodiscard]] std::int64_t scratch_size(int values) const;
   [[nodiscard]] View<double> by_thread(double* data, int values) const;
 };
 
 template <class Real>
-class Adder {
+class Reducer {
  public:
-  explicit Adder(State<Real>& state) : state_(state) {}
+  // `scratch_size` is the largest that any of the sums needs.
+  Reducer(State<Real>& state, std::int64_t scratch_size)
+      : state_(state), scratch_(state.storage.template allocate<double>(scratch_size)) {}
 
-  // Every sum is announced before the room for the largest is allocated.
-  void expect(const AxisSum& reduction, int values);
-  void allocate();
-
-  // `result` is [value][bin], dense.
+  // Sums weight * term(cell) over this rank's cells. `result` is [value][bin], dense.
   template <class Term>
-  void sum(const AxisSum& reduction, const Term& term, double* result) const {
+  void sum(const AxisSum& reduction, const Weights& weights, const Term& term,
+           double* result) const {
     double* partial = reduction.scratch_size(Term::count) > 0 ? scratch_ : result;
     const View<double> sums = reduction.by_thread(partial, Term::count);
-    state_.backend->run(reduction.shares.threads(), {SumShare<Term>{reduction.shares, term, sums}});
+    Partition partition = reduction.partition;
+    partition.weights = weights;
+    state_.backend->run(partition.threads(), {PartialSums<Term>{partition, term, sums}});
     if (partial != result) fold(reduction, Term::count, result);
   }
 
-  // Replaces `all` by its sum over the ranks, the same bits on each. This rank adds only `own`.
+  // Replaces `all` by its sum over the ranks, with the same bits on each. This rank contributes
+  // only `own`, a part of `all`.
   void sum_over_ranks(std::span<double> all, std::span<const double> own) const;
 
  private:
   void fold(const AxisSum& reduction, int values, double* result) const;
 
   State<Real>& state_;
-  std::int64_t scratch_size_ = 0;
-  double* scratch_ = nullptr;
+  double* scratch_;
 };
 
 }  // namespace squall

@@ -4,16 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "solver/statistics/plan.hpp"
+
 namespace squall {
-namespace {
 
 double fundamental(const Mesh& mesh, int axis) { return 2 * std::numbers::pi / mesh.length(axis); }
-
-bool averages_any(const Case& setup) {
-  return std::ranges::count(averaging_of(setup).axes, true) > 0;
-}
-
-}  // namespace
 
 bool suits_spectrum(const Case& setup, int axis) {
   return averaging_of(setup).axes[axis] && setup.is_periodic(axis) && setup.mesh.is_uniform(axis) &&
@@ -57,32 +52,25 @@ Mesh averaged_mesh(const Case& setup) {
   return mesh;
 }
 
+std::size_t statistics_memory(const Case& setup, const Axes& axes, const Slab& slab) {
+  return setup.statistics ? plan_statistics(setup, axes, slab).device_bytes(setup.precision) : 0;
+}
+
 std::size_t statistics_state_bytes(const Case& setup) {
   if (!setup.statistics) return 0;
-  const std::size_t means = 4 + setup.scalars.size();
-  const std::size_t moments = 8 + 4 * setup.scalars.size();
-  const std::size_t windows = averaging_of(setup).interval ? 2 : 1;
-  // The last sample is kept too.
-  std::size_t values = (means + moments) * windows + means + (averages_any(setup) ? moments : 0);
-  if (setup.has_eddy_viscosity()) values += (8 + 3 * setup.scalars.size()) * (windows + 1);
-  for (int axis = 0; axis < setup.mesh.dimensions && averaging_of(setup).spectra; ++axis) {
-    if (suits_spectrum(setup, axis)) values += means * (setup.mesh.cells(axis) + 3);
-  }
-  return values * averaged_mesh(setup).cell_count() * sizeof(double);
+  const Axes axes(setup);
+  return plan_statistics(setup, axes, Slab(axes, 0, 1)).table_bytes();
 }
 
 std::size_t statistics_file_bytes(const Case& setup) {
-  const std::size_t scalars = setup.scalars.size();
-  const std::size_t values = 19 + 5 * scalars + (setup.has_eddy_viscosity() ? 8 + 3 * scalars : 0);
-  return values * averaged_mesh(setup).cell_count() * sizeof(double);
-}
-
-std::size_t statistics_memory(const Case& setup) {
-  if (!setup.statistics) return 0;
-  constexpr std::size_t for_partial_sums = 4;  // bytes a cell
-  const std::size_t for_transforms = averaging_of(setup).spectra ? 2 * size_of(setup.precision) : 0;
-  return statistics_state_bytes(setup) +
-         (averages_any(setup) ? for_partial_sums + for_transforms : 0) * setup.mesh.cell_count();
+  const Axes axes(setup);
+  const StatisticsPlan plan = plan_statistics(setup, axes, Slab(axes, 0, 1));
+  std::size_t values = 0;
+  for (const ResultArray& array : plan.results) {
+    if (plan.tables[array.table].is_spectrum()) continue;
+    values += array.places.size() * volume(array.box.extent());
+  }
+  return values * sizeof(double);
 }
 
 }  // namespace squall

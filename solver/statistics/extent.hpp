@@ -6,40 +6,43 @@
 #include <string>
 #include <vector>
 
-#include "solver/case/case.hpp"
+#include "solver/case/axes.hpp"
 
 namespace squall {
 
-// Of a checkpoint's number that holds statistics.start.
+// The name under which a checkpoint holds statistics.start.
 inline constexpr const char* statistics_start_key = "statistics.start";
 
-// A start this close to a time is that time.
+// A start of the statistics within this distance of a time counts as that time.
 inline double round_off_at(double time) { return 1e-12 * std::abs(time); }
 
-// With no statistics, that is over time alone.
+// A case with no statistics gets the defaults, which average over no axis.
 inline Averaging averaging_of(const Case& setup) { return setup.statistics.value_or(Averaging{}); }
 
-// Along which there can be a spectrum: an axis that is averaged, periodic and uniform.
+// Whether there can be a spectrum along the axis: it must be averaged, periodic and uniform.
 bool suits_spectrum(const Case& setup, int axis);
-// Whether all axes are such.
+// Whether all axes suit a spectrum, so that there is one in shells of |k| too.
 bool suits_shells(const Case& setup);
 
 // Where a function takes the axis of a spectrum, this stands for the shells.
 inline constexpr int in_shells = -1;
+// The lowest angular wavenumber above 0: 2 pi / length.
+double fundamental(const Mesh& mesh, int axis);
 // The angular wavenumbers, from 0 on. A shell is as wide as the largest fundamental.
 std::vector<double> wavenumbers(const Mesh& mesh, int axis);
-// How the names of those spectra end.
+// How the names of the spectra along the axis end, such as "_spectrum_x".
 std::string spectrum_suffix(int axis);
-// The name of their wavenumbers in a file.
+// The name of the wavenumbers in a file, such as "k_x".
 std::string wavenumber_scale(int axis);
 
-// With one cell along each averaged axis.
+// The mesh with one cell along each averaged axis.
 Mesh averaged_mesh(const Case& setup);
 
-// About what the statistics add to a checkpoint, and to the device memory of all ranks together.
+// The bytes that one slab's statistics take on the device, the plans of FFT libraries aside.
+std::size_t statistics_memory(const Case& setup, const Axes& axes, const Slab& slab);
+// The bytes that the statistics add to a checkpoint.
 std::size_t statistics_state_bytes(const Case& setup);
-std::size_t statistics_memory(const Case& setup);
-// About the size of statistics.h5, or of a block.
+// The bytes of the arrays in a block, or in statistics.h5 without its spectra.
 std::size_t statistics_file_bytes(const Case& setup);
 
 }  // namespace squall

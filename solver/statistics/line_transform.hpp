@@ -1,16 +1,16 @@
 // The Fourier modes of all lines along one axis of a field. Lines along the slab axis cross the
-// ranks, which first trade pieces until each holds some of the lines whole.
+// ranks, so they are transposed first, until each rank holds some of the lines whole.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <vector>
 
 #include "kernels/statistics/kernels.hpp"
 #include "solver/state.hpp"
 
 namespace squall {
 
-// The room of a batch of real transforms along axis 0.
+// The memory layout of a batch of real-to-complex transforms along axis 0.
 struct FourierShapes {
   Index cells;
   Strides real;
@@ -22,41 +22,65 @@ struct FourierShapes {
   [[nodiscard]] std::int64_t size() const { return modes.of_plane(cells[2]); }
 };
 
-template <class Real>
-class LineTransform {
- public:
-  // `cells` are this slab's. With `overlap`, the lines one past the last are transformed too.
-  LineTransform(State<Real>& state, int axis, const Index& cells, bool overlap);
+// Where one rank's lines lie. Its axes are permuted, so that the lines run along the first.
+struct LineLayout {
+  Index order;  // the internal axis of each permuted one
+  Index cells;  // of the slab
+  Index extra;  // lines past the last, for velocities on the upper faces
+  int length;   // of a whole line
+  int ranks;    // among which the lines are transposed; 1 if they are whole already
+  int rank;
 
-  // All below is in an order of axes of its own, where the lines lie along the first.
+  // `axis` and `slab_cells` are internal. With `upper_faces`, there are extra lines.
+  LineLayout(const Axes& axes, const Slab& slab, int axis, const Index& slab_cells,
+             bool upper_faces);
+
+  // Permutes anything that is given by internal axis.
   template <class Triple>
   [[nodiscard]] Triple in_order(Triple triple) const {
     const Triple internal = triple;
-    for (int n = 0; n < 3; ++n) triple[n] = internal[order_[n]];
+    for (int n = 0; n < 3; ++n) triple[n] = internal[order[n]];
     return triple;
   }
-  [[nodiscard]] int length() const { return length_; }
-  // The wavenumbers and the lines that this rank gets, without the overlap.
-  [[nodiscard]] Box modes() const;
-  // Of each of the two buffers.
-  [[nodiscard]] std::int64_t buffer_size() const;
+  // The ranks share out the last axis. Planes along it that a rank gets, the extra one included:
+  [[nodiscard]] int first_plane(int of_rank) const {
+    return static_cast<int>(std::int64_t{cells[2]} * of_rank / ranks);
+  }
+  [[nodiscard]] int planes(int of_rank) const {
+    return first_plane(of_rank + 1) - first_plane(of_rank) + extra[2];
+  }
+  // The slab's values, before they are transposed.
+  [[nodiscard]] Box input() const {
+    return {.high = {cells[0], cells[1] + extra[1], cells[2] + extra[2]}};
+  }
+  [[nodiscard]] FourierShapes shapes() const {
+    return FourierShapes({length, cells[1] + extra[1], std::max(1, planes(rank))});
+  }
+  // The wavenumbers and lines that this rank gets, without the extra ones.
+  [[nodiscard]] Box modes() const {
+    return {{0, 0, first_plane(rank)}, {length / 2 + 1, cells[1], first_plane(rank + 1)}};
+  }
+  // The Reals that each of the two buffers must hold.
+  [[nodiscard]] std::int64_t buffer_size() const {
+    return std::max(shapes().size(), volume(input().high));
+  }
+};
 
-  // The views of `source` are by internal axis. Its field may lie in the second buffer, where the
-  // modes then are.
-  [[nodiscard]] View<const Real> run(CopyDeviation<Real> source,
-                                     const std::array<Real*, 2>& buffers) const;
+template <class Real>
+class LineTransform {
+ public:
+  LineTransform(State<Real>& state, const LineLayout& lines, const std::array<Real*, 2>& buffers);
+
+  // The views of `source` are by internal axis, and its field may lie in the second buffer. The
+  // modes are left in that buffer, by permuted axis.
+  [[nodiscard]] View<const Real> run(CopyDeviation<Real> source) const;
 
  private:
-  [[nodiscard]] int first_line(int rank) const;
-  [[nodiscard]] int line_count(int rank) const;
-  void trade(const std::array<Real*, 2>& buffers) const;
+  void transpose() const;
 
   State<Real>& state_;
-  Index order_;
-  Index cells_;
-  Index extra_{};
-  bool is_traded_;
-  int length_;
+  const LineLayout& lines_;
+  std::array<Real*, 2> buffers_;
   FourierShapes shapes_;
   Transform<Real> transform_;
 };

@@ -1,82 +1,49 @@
-// The tables of means and second moments, and how a sample fills them.
+// Takes samples of the means and second moments, and merges them into the averages over time.
 #pragma once
 
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "solver/diagnostics/diagnostics.hpp"
-#include "solver/statistics/tables.hpp"
+#include "solver/statistics/plan.hpp"
 
 namespace squall {
+
+// Which value of a variable's table holds an operand: a velocity component, or other_field.
+inline int value_of(int operand) { return operand == other_field ? 0 : operand; }
 
 template <class Real>
 class Moments {
  public:
-  // The velocity, the pressure or a scalar.
-  struct Variable {
-    std::string name;
-    // The fields of the present state: a velocity's components, or else the other field.
-    std::function<Operands<Real, Strides>()> fields;
-    std::vector<int> operands;  // those that it has
-    const Table* mean = nullptr;
-
-    // In a table of the variable, and along which axis it is staggered.
-    static int value_of(int operand) { return operand == other_field ? 0 : operand; }
-    static Index to_upper_face(int operand) { return along(operand, 1); }
-    // One of its operands in a copy of its means, as the other field.
-    [[nodiscard]] Means as_other(double* copy, int operand) const {
-      return {{nullptr, nullptr, nullptr, mean->view(copy, value_of(operand)).data},
-              mean->bins.steps};
-    }
-  };
-
-  // Tables that depend on others come after them.
   Moments(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
-          Diagnostics<Real>& diagnostics, Tables<Real>& tables, Adder<Real>& adder);
+          Diagnostics<Real>& diagnostics, const StatisticsPlan& plan, const Reducer<Real>& reducer);
 
-  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
-  // By internal axis; the missing axis of a 2D flow counts as averaged.
-  [[nodiscard]] const AxisFlags& averaged() const { return averaged_; }
-  // Of each cell along an averaged axis, from the first of the whole mesh on.
-  [[nodiscard]] const double* weights(int d) const { return weights_[d]; }
+  // Fills the table's sample from the present state.
+  void measure(const Table& table) const;
+  // Merges the sample into one of the averages, with the given share of the whole weight.
+  void update(const Table& table, Averages which, double share) const;
+
+  // A variable in the present state, and which of the four operands it has.
+  [[nodiscard]] Operands<Real, Strides> fields(int variable) const;
+  [[nodiscard]] std::vector<int> operands(int variable) const;
+  // StatisticsPlan::weights, on the device.
+  [[nodiscard]] const Weights& weights() const { return weights_; }
 
  private:
-  // Over the slab, with its ghosts along the other axes if wanted.
-  [[nodiscard]] AxisSum reduction(bool with_ghosts) const;
-  [[nodiscard]] Bins bins(const AxisSum& over) const;
-  // Adds the other ranks' part of the sample, if there is any.
-  void complete(const Table& table) const;
-  // A table of plain means. measure(table) fills this rank's part of its sample.
-  const Table& add_linear(const std::string& name, const AxisSum& over,
-                          const std::vector<int>& places, std::initializer_list<Averages> wanted,
-                          std::function<void(const Table&)> measure);
-  // Of term(), which is made anew for each sample.
-  template <class MakeTerm>
-  const Table& add_term(const std::string& name, const std::vector<int>& places,
-                        const MakeTerm& term);
-
-  void add_variables(const Case& setup, const Scalars<Real>& scalars,
-                     Diagnostics<Real>& diagnostics);
-  void add_second_moments(const Case& setup);
-  void add_modelled(const Case& setup, Diagnostics<Real>& diagnostics);
-  void add_mean(Variable variable, const std::vector<int>& places);
-  // Of the velocity and, unless that is null, another variable.
-  template <class Form>
-  const Table& add_moments(const std::string& name, const Form& form,
-                           const std::vector<int>& places, const Variable* other);
-
-  static constexpr std::size_t first_scalar = 2;  // of the variables
+  void measure_mean(const Table& table) const;
+  // Calls `visit` with the quadratic form of a table of second moments.
+  template <class Visit>
+  void with_form(const Table& table, const Visit& visit) const;
+  // The means of the velocity and of a variable: over time, or else those of the sample.
+  [[nodiscard]] Means means(int variable, std::optional<Averages> over_time = {}) const;
 
   State<Real>& state_;
-  Tables<Real>& tables_;
-  Adder<Real>& adder_;
-  std::vector<int> vector_;  // the places of components, in the user's order
-  std::vector<int> tensor_;
-  AxisFlags averaged_{};
-  bool averages_any_ = false;
-  std::array<const double*, 3> weights_{};
-  std::vector<Variable> variables_;
+  const Scalars<Real>& scalars_;
+  Diagnostics<Real>& diagnostics_;
+  const StatisticsPlan& plan_;
+  const Reducer<Real>& reducer_;
+  Stresses<Real> stresses_;
+  double inv_prandtl_;
+  Weights weights_{};
 };
 
 }  // namespace squall

@@ -12,7 +12,7 @@
 
 namespace squall {
 
-// Each has a span of time of its own: a restart may ask for the last two later on.
+// Each kind has its own period of time, since a restart may add blocks or spectra later on.
 enum class Averages : std::uint8_t { total, block, spectra };
 
 struct Period {
@@ -34,20 +34,20 @@ class Statistics {
   // Extends the averages to the present state by the trapezoidal rule, unless they reach it
   // already. Throws Diverged unless the state is finite.
   virtual void sample() = 0;
-  // Infinite before the first.
+  // The time of the last sample; infinite before the first.
   [[nodiscard]] virtual double last_sample() const = 0;
-  // The next block begins at the last sample. The one that ends can be read until the next sample.
+  // Starts a new block at the last sample. The ended block can be read until the next sample.
   virtual void end_block() = 0;
 
-  // None until there are two samples; for blocks, that of the one that has just ended.
+  // None until there are two samples. For blocks, the period of the one that has just ended.
   [[nodiscard]] virtual std::optional<Period> period(Averages which) const = 0;
-  // At the cell centres, in double precision. An averaged axis has length 1, but in a spectrum one
-  // of them counts the wavenumbers.
+  // The results, at the cell centres and in double precision. An averaged axis has length 1, but in
+  // a spectrum one of the averaged axes counts the wavenumbers.
   [[nodiscard]] virtual std::vector<ArrayInfo> arrays(Averages which) const = 0;
   // As Simulation::read().
   virtual void read(Averages which, const ArrayInfo& array, std::span<std::byte> data,
                     std::size_t first = 0) = 0;
-  // Of the monitor's columns, but for step and time.
+  // The means over time of the monitor's columns, except step and time.
   [[nodiscard]] virtual NamedValues column_means() const = 0;
 };
 

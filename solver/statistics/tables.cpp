@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "solver/diagnostics/staging.hpp"
 #include "solver/errors.hpp"
-#include "solver/statistics/extent.hpp"
 
 namespace squall {
 namespace {
@@ -18,61 +16,31 @@ Places as_places(const std::vector<int>& list) {
   return places;
 }
 
-Box without_ghosts(Box box) {
-  for (int d = 0; d < 3; ++d) box = box.with(d, 0, box.high[d] + box.low[d]);
-  return box;
-}
-
 }  // namespace
 
-View<double> Table::view(double* copy, int value) const {
-  if (copy == nullptr) return {};
-  return {copy + value * bin_count() - bins.steps(bins.box.low), bins.steps, bin_count()};
-}
-
-std::span<double> Table::values(double* copy, int first, int count) const {
-  return {copy + first * bin_count(), static_cast<std::size_t>(count * bin_count())};
-}
-
-Means velocity_means(const Table& velocity, double* copy) {
-  Means means{.offsets = velocity.bins.steps};
-  for (int c = 0; c < 3; ++c) means.data[c] = velocity.view(copy, c).data;
-  return means;
-}
-
 template <class Real>
-bool Tables<Real>::keeps(Averages which) const {
-  if (which == Averages::block) return averaging_of(setup_).interval.has_value();
-  return which == Averages::total || averaging_of(setup_).spectra;
-}
-
-template <class Real>
-Table& Tables<Real>::add(std::string name, const Bins& bins, std::vector<int> places,
-                         std::initializer_list<Averages> wanted, bool has_sample) {
-  Table& table = tables_.emplace_back(Table{std::move(name), bins, std::move(places)});
-  const auto new_copy = [&] { return state_.storage.template allocate<double>(table.size()); };
-  if (has_sample) table.sample = new_copy();
-  for (const Averages which : wanted) {
-    if (keeps(which)) table.averages[static_cast<std::size_t>(which)] = new_copy();
-  }
-  return table;
-}
-
-template <class Real>
-void Tables<Real>::publish(const std::string& name, const Table& table,
-                           const std::vector<int>& places, Result what, const Table* velocity) {
-  for (const Averages which : all_averages) {
-    // The spectra keep means too, but only to be centred on.
-    const bool is_shown = which != Averages::spectra || table.average(Averages::total) == nullptr;
-    if (table.average(which) == nullptr || !is_shown) continue;
-    std::vector<Entry>& results = results_[static_cast<std::size_t>(which)];
-    if (std::ranges::count(results, name, &Entry::name) > 0) {
-      throw InputError(
-          fmt::format("two arrays of the statistics would be named {}; rename the scalar", name));
+Tables<Real>::Tables(const Case& setup, State<Real>& state, StatisticsPlan& plan)
+    : setup_(setup), state_(state), plan_(plan) {
+  for (Table& table : plan.tables) {
+    const auto new_copy = [&] { return state.storage.template allocate<double>(table.size()); };
+    if (table.has_sample) table.sample = new_copy();
+    for (const Averages which : table.kept) {
+      table.averages[static_cast<std::size_t>(which)] = new_copy();
     }
-    results.push_back(
-        {name, &table, table.average(which), places, without_ghosts(table.bins.box), what,
-         velocity != nullptr ? velocity_means(*velocity, velocity->average(which)) : Means{}});
+  }
+  for (const auto& [name, index, places, what, box] : plan.results) {
+    const Table& table = plan.tables[index];
+    for (const Averages which : table.kept) {
+      // The means over the spectra's period serve only to centre the spectra.
+      if (which == Averages::spectra && !table.is_spectrum()) continue;
+      std::vector<Entry>& results = results_[static_cast<std::size_t>(which)];
+      if (std::ranges::count(results, name, &Entry::name) > 0) {
+        throw InputError(
+            fmt::format("two arrays of the statistics would be named {}; rename the scalar", name));
+      }
+      results.push_back({name, &table, table.average(which), places, box, what,
+                         plan.velocity_means(plan.tables[velocity_index].average(which))});
+    }
   }
 }
 
@@ -93,7 +61,7 @@ template <class Real>
 std::vector<typename Tables<Real>::Entry> Tables<Real>::state(
     const std::vector<Averages>& held) const {
   std::vector<Entry> entries;
-  for (const Table& table : tables_) {
+  for (const Table& table : plan_.tables) {
     const auto add_copy = [&](const char* label, double* copy) {
       if (copy == nullptr) return;
       entries.push_back({fmt::format("statistics.{}.{}", label, table.name), &table, copy,
@@ -116,7 +84,7 @@ std::vector<ArrayInfo> Tables<Real>::state_arrays(const std::vector<Averages>& h
 template <class Real>
 bool Tables<Real>::read_state(const ArrayInfo& array, std::span<std::byte> data,
                               std::size_t first) {
-  return read(state({all_averages.begin(), all_averages.end()}), array, data, first);
+  return read(state(plan_.kept), array, data, first);
 }
 
 template <class Real>

@@ -10,9 +10,7 @@
 #include "io/case/sections/sections.hpp"
 #include "io/geometry/pose.hpp"
 #include "io/geometry/stl.hpp"
-#include "solver/geometry/centroid.hpp"
-#include "solver/geometry/distance_shape.hpp"
-#include "solver/geometry/simple_shapes.hpp"
+#include "solver/geometry/shape.hpp"
 #include "solver/immersed/misplacement.hpp"
 
 namespace squall::input {

@@ -1,6 +1,12 @@
-#include "solver/geometry/simple_shapes.hpp"
+#include "solver/geometry/shape.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
+#include <numeric>
+
+#include "solver/geometry/algorithms.hpp"
 
 namespace squall {
 namespace {
@@ -19,7 +25,7 @@ class RoundedBox final : public Shape {
 
   [[nodiscard]] Extent bounds() const override { return box_; }
 
-  [[nodiscard]] std::vector<Chord> spans(const Line& line) const override {
+  [[nodiscard]] std::vector<Chord> chords(const Line& line) const override {
     const double radius = radius_ + line.margin;
     double half_chord_squared = radius * radius;
     for (int axis = 0; axis < 3; ++axis) {
@@ -44,6 +50,40 @@ class RoundedBox final : public Shape {
   double radius_;
 };
 
+// Two Fibonacci numbers make a lattice in which no two lines share a coordinate.
+constexpr int line_count = 2584;
+constexpr int lattice_step = 1597;
+
+struct Moment {
+  double length = 0;
+  double first = 0;
+};
+
+// One coordinate of the centroid, from lines along that axis, on each of which it is exact.
+double centroid_along(const Shape& shape, int axis, int dimensions) {
+  const Extent bounds = shape.bounds();
+  const double middle = std::midpoint(bounds.min[axis], bounds.max[axis]);
+  std::vector<Moment> moments(line_count);
+  in_parallel(line_count, [&](std::int64_t n) {
+    Line line{.axis = axis, .margin = 1e-13 * bounds.longest()};
+    std::int64_t place = n;
+    for (int across = 0; across < dimensions; ++across) {
+      if (across == axis) continue;
+      const double share = (static_cast<double>(place) + 0.5) / line_count;
+      line.through[across] = std::lerp(bounds.min[across], bounds.max[across], share);
+      place = place * lattice_step % line_count;
+    }
+    for (const Chord& chord : shape.chords(line)) {
+      const double length = chord.leave.at - chord.enter.at;
+      moments[n].length += length;
+      moments[n].first += length * (std::midpoint(chord.enter.at, chord.leave.at) - middle);
+    }
+  });
+  Moment total;
+  for (const Moment& one : moments) total = {total.length + one.length, total.first + one.first};
+  return total.length > 0 ? middle + total.first / total.length : middle;
+}
+
 }  // namespace
 
 std::shared_ptr<const Shape> make_sphere(const Point& center, double radius) {
@@ -61,6 +101,22 @@ std::shared_ptr<const Shape> make_cylinder(const Point& center, double radius, i
 
 std::shared_ptr<const Shape> make_box(const Extent& extent) {
   return std::make_shared<RoundedBox>(extent, std::array<bool, 3>{}, Point{}, 0);
+}
+
+Point find_centroid(const Shape& shape, int dimensions) {
+  Point centroid{};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    centroid[axis] = centroid_along(shape, axis, dimensions);
+  }
+  return centroid;
+}
+
+std::string point_text(const Point& at, int dimensions) {
+  return fmt::format("[{:.5g}]", fmt::join(at.begin(), at.begin() + dimensions, ", "));
+}
+
+std::string extent_text(const Extent& extent, int dimensions) {
+  return point_text(extent.min, dimensions) + " to " + point_text(extent.max, dimensions);
 }
 
 }  // namespace squall

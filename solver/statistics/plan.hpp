@@ -1,0 +1,106 @@
+// The tables of statistics that one slab keeps, and the results that are read from them, as plain
+// data. Allocation, sampling, files and the estimates of their size all follow this declaration.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "solver/statistics/axis_sum.hpp"
+#include "solver/statistics/line_transform.hpp"
+#include "solver/statistics/statistics.hpp"
+
+namespace squall {
+
+// The variables are numbered: velocity, pressure, then the scalars. Table n is variable n's mean.
+inline constexpr int velocity_index = 0;
+inline constexpr int pressure_index = 1;
+inline constexpr int first_scalar_index = 2;
+
+// A table has one bin for each cell of the axes that are not averaged, or for each wavenumber.
+struct Bins {
+  Box box;  // this rank's, by internal axis
+  Steps steps{};
+  bool is_split = false;  // among the ranks; if not, every rank holds the same bins
+};
+
+// Values as [value][bin], in one copy for the last sample and one for each average over time.
+struct Table {
+  // Of the table's variable f. Primes are deviations from the mean.
+  enum class Content : std::uint8_t {
+    mean,              // f
+    stresses,          // u_i' u_j', and the turbulent dissipation
+    variance,          // f' f'
+    flux,              // u_i' f'
+    eddy_viscosity,    // nu_t
+    subgrid_stresses,  // -2 nu_t S_ij, and the subgrid dissipation
+    subgrid_flux,      // -nu_t / Pr_t df/dx_i
+    line_spectrum,     // of f' along one axis
+    shell_spectrum,    // of f' in shells of |k|
+  };
+
+  std::string name;
+  Content content;
+  int variable;
+  std::vector<int> places;  // of a bin's values, listed in the order of the user's axes
+  AxisSum sum;              // that turns fields into a sample
+  Bins bins;
+  std::vector<Averages> kept{};
+  bool has_sample = true;   // a sample's second moments are zero unless an axis is averaged
+  int transform = -1;       // of a spectrum: an index into StatisticsPlan::transforms
+  int wavenumber_axis = 0;  // of a spectrum: the internal axis of the bins that counts the modes
+
+  // On the device, once Tables has allocated them.
+  double* sample = nullptr;
+  std::array<double*, 3> averages{};  // by Averages; null unless kept
+
+  [[nodiscard]] bool is_second_moment() const {
+    return content == Content::stresses || content == Content::variance || content == Content::flux;
+  }
+  [[nodiscard]] bool is_spectrum() const { return transform >= 0; }
+  [[nodiscard]] std::int64_t bin_count() const { return volume(bins.box.extent()); }
+  [[nodiscard]] std::int64_t size() const { return bin_count() * std::ssize(places); }
+  [[nodiscard]] double* average(Averages which) const {
+    return averages[static_cast<std::size_t>(which)];
+  }
+  // One of the table's copies, from the given value on.
+  [[nodiscard]] View<double> view(double* copy, int value = 0) const {
+    if (copy == nullptr) return {};
+    return {copy + value * bin_count() - bins.steps(bins.box.low), bins.steps, bin_count()};
+  }
+  [[nodiscard]] std::span<double> values(double* copy, int value) const {
+    return {copy + value * bin_count(), static_cast<std::size_t>(bin_count())};
+  }
+};
+
+// An array in the files of statistics. Its components are the table's values at `places`.
+struct ResultArray {
+  std::string name;
+  std::size_t table;
+  std::vector<int> places;
+  Result what;
+  Box box;  // of the table's bins, without ghosts
+};
+
+struct StatisticsPlan {
+  std::vector<Averages> kept;  // those that the case asks for
+  AxisFlags averaged{};        // by internal axis; the missing axis of a 2D flow counts as averaged
+  // Along each averaged axis, the widths of the slab's cells over the length of the domain.
+  std::array<std::vector<double>, 3> weights;
+  std::vector<Table> tables;  // second moments and spectra come after the means that they need
+  std::vector<ResultArray> results;
+  std::vector<LineLayout> transforms;
+  std::int64_t scratch_size = 0;  // doubles for the threads' partial sums
+  std::int64_t buffer_size = 0;   // Reals in each of the two buffers of the transforms
+
+  // The three components in one copy of the mean velocity's table.
+  [[nodiscard]] Means velocity_means(double* copy) const;
+  // The bytes of all copies of all tables.
+  [[nodiscard]] std::size_t table_bytes() const;
+  // The bytes of the tables, weights, scratch and buffers.
+  [[nodiscard]] std::size_t device_bytes(Precision precision) const;
+};
+
+StatisticsPlan plan_statistics(const Case& setup, const Axes& axes, const Slab& slab);
+
+}  // namespace squall
