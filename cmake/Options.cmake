@@ -28,6 +28,7 @@ endif()
 option(SQUALL_MPI "Run one case on several ranks (default: if MPI is found)" ${MPI_FOUND})
 
 option(SQUALL_TESTS "Build the tests" ON)
+option(SQUALL_UNITY "Compile each folder of host code as one unit" ON)
 option(SQUALL_WERROR "Treat compiler warnings as errors" OFF)
 option(SQUALL_SANITIZE "Stop at bad memory accesses and undefined behaviour (CPU only)" OFF)
 option(SQUALL_FUZZ "Build the fuzzers (needs Clang and SQUALL_SANITIZE)" OFF)

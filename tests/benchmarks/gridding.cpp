@@ -1,4 +1,4 @@
-// Times the reading and the gridding of a case's bodies, on the host's cores.
+// Times the reading and the voxelisation of a case's bodies, on the host's cores.
 //
 //   python3 examples/stl/make_stl.py sphere sphere.stl --triangles 1000000
 //   gridding_benchmark tests/benchmarks/gridding.toml body.sphere.stl=sphere.stl [KEY=VALUE]...

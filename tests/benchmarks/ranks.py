@@ -17,7 +17,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-MPIRUN = Path(__file__).resolve().parents[1] / "ranks" / "mpirun"
+MPIRUN = Path(__file__).resolve().parents[1] / "support" / "mpirun"
 
 
 def launch(ranks: int, *command: str, **variables: str) -> subprocess.CompletedProcess[str]:

@@ -15,8 +15,8 @@ function(squall_fuzzer name library)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_${name} PRIVATE ${library})
   add_dependencies(fuzzers fuzz_${name})
-  add_test(NAME fuzz_${name} COMMAND fuzz_${name} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
-  set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+  squall_entry(fuzz_${name} LABEL fuzz
+    COMMAND fuzz_${name} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
 endfunction()
 
 squall_fuzzer(case_file squall_input)

@@ -1,4 +1,4 @@
-// The input is an STL file, which is read, mended and cut by some lines.
+// The input is an STL file, which is read, repaired and cut by some lines.
 #include "io/geometry/stl.hpp"
 
 #include <cmath>
@@ -11,9 +11,9 @@ void squall::fuzz::try_input(std::string_view input) {
   for (int axis = 0; axis < 3; ++axis) {
     for (const double at : {0.0, 0.25, 0.5}) {
       double last = -HUGE_VAL;
-      for (const Chord& span : shape->spans({axis, {at, at, at}, 1e-13})) {
-        require(last <= span.enter.at && span.enter.at <= span.leave.at, "spans are in order");
-        last = span.leave.at;
+      for (const Chord& chord : shape->chords({axis, {at, at, at}, 1e-13})) {
+        require(last <= chord.enter.at && chord.enter.at <= chord.leave.at, "chords are in order");
+        last = chord.leave.at;
       }
     }
   }

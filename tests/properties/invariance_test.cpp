@@ -5,7 +5,7 @@
 
 #include "tests/properties/dice.hpp"
 #include "tests/properties/properties.hpp"
-#include "tests/verification/measures.hpp"
+#include "tests/support/measures.hpp"
 
 namespace squall {
 namespace {
@@ -17,7 +17,7 @@ double relative_velocity_difference(Trial& a, Trial& b) {
 // A quiet periodic box with a force and a buoyant source on a patch, in units that can be chosen.
 std::string driven_patch(int seed, int shift = 0, double length = 1, double time = 1) {
   Dice dice(seed);
-  const auto drive = [&] {
+  const auto expression = [&] {
     const double start = dice.real(0.5, 2);
     const double width = std::pow(10, dice.real(-3, -0.5));
     return dice.one_of({fmt::format("(t/T > {} && t/T < {})/{}", start, start + width, width),
@@ -25,8 +25,8 @@ std::string driven_patch(int seed, int shift = 0, double length = 1, double time
                         fmt::format("sin({}*t/T)", 5 * start),
                         fmt::format("(fmod(t/T, {}) < {})/{}", start, width, width)});
   };
-  const std::string force = drive();
-  const std::string source = drive();
+  const std::string force = expression();
+  const std::string source = expression();
   const double radius = dice.real(0.07, 0.15);
   const double drag = dice.real(0, 30);
   const std::string patch =

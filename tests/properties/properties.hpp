@@ -10,7 +10,7 @@
 #include <string>
 
 #include "tests/properties/random_case.hpp"
-#include "tests/verification/support.hpp"
+#include "tests/support/trial.hpp"
 
 namespace squall {
 

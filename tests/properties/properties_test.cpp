@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "tests/properties/properties.hpp"
-#include "tests/verification/measures.hpp"
+#include "tests/support/measures.hpp"
 
 namespace squall {
 namespace {

@@ -8,7 +8,7 @@
 namespace squall {
 
 struct Wishes {
-  // Nothing enters or leaves: no walls, openings, bodies, forcing or sources.
+  // Nothing enters or leaves: no walls, open faces, bodies, forcing or sources.
   bool is_isolated = false;
   bool has_noise = true;
   int least_cells = 1;  // along each axis

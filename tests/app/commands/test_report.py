@@ -1,0 +1,190 @@
+"""squall report: what the page says, what its pictures show, and that a browser opens it."""
+
+import base64
+import html
+import io
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+
+import h5py
+import numpy as np
+import pytest
+from matplotlib.image import imread
+from support import ENDLESS, contents, monitor, snapshots, stop, wait_for_snapshots
+from sweep_support import TINY, column, sweep
+
+SMALL = ["parameters.N=12", "time.steps=30"]
+GREY = 128 / 255
+
+
+def report(squall, folder):
+    name = squall("report", folder).stdout.strip()
+    return (squall.folder / name).read_text()
+
+
+class Figure:
+    """Reads a figure as a person would: by the marks and labels of its axes."""
+
+    def __init__(self, page, caption):
+        found = re.search(f"<figcaption>{re.escape(caption)}[^<]*</figcaption>(.*?</svg>)", page)
+        self.svg = ET.fromstring(found[1])
+
+    def scale(self, anchor):
+        """The value at a pixel, along the axis whose labels have this anchor."""
+        coordinate, offset = ("x", 0) if anchor == "middle" else ("y", 4)
+        labels = [t for t in self.svg.iter("text") if t.get("text-anchor") == anchor]
+        ticks = [t for t in labels if re.fullmatch(r"[-\d.e]+", t.text or "")]
+        assert len(ticks) >= 2
+        places = [float(t.get(coordinate)) - offset for t in ticks]
+        return np.poly1d(np.polyfit(places, [float(t.text) for t in ticks], 1))
+
+    def points(self):
+        """Those of the first curve."""
+        path = self.svg.find("g[@class='series']/path").get("d")
+        x, y = np.array(re.findall(r"[ML](\S+?) ([-\d.]+)", path), dtype=float).T
+        return self.scale("middle")(x), self.scale("end")(y)
+
+    def value_at(self, across, up):
+        """By the colour bar; None where it is grey."""
+        images = self.svg.findall("image")
+        data = [base64.b64decode(image.get("href").split(",")[1]) for image in images]
+        picture, bar = (imread(io.BytesIO(png))[..., :3] for png in data)
+        width, height = (float(images[0].get(side)) for side in ("width", "height"))
+        x = (self.scale("middle") - across).roots[0] / width
+        y = (self.scale("end") - up).roots[0] / height
+        colour = picture[int(y * picture.shape[0]), int(x * picture.shape[1])]
+        if np.allclose(colour, GREY):
+            return None
+        shade = np.abs(bar[:, 0] - colour).sum(axis=1).argmin()
+        return self.scale("start")(height * shade / (len(bar) - 1))
+
+
+def browser_errors(page):
+    """What headless Chromium, which is given no network, puts on its console."""
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    picture = page.with_suffix(".png")
+    command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr"]
+    command += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    command += ["--no-proxy-server", f"--user-data-dir={page.parent / 'profile'}"]
+    command += ["--window-size=1400,2400", f"--screenshot={picture}", page.as_uri()]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=600, check=True)
+    assert imread(picture).std() > 0
+    return [line for line in result.stderr.splitlines() if ":CONSOLE" in line]
+
+
+def test_a_browser_opens_each_kind_of_page_without_errors(squall, out):
+    squall.run("cavity", *SMALL, "-o", "2d")
+    squall.run("flow.toml")
+    squall.run("cavity", *SMALL, "time.dt=50", "-o", "diverged", code=3)
+    sweep(squall, *TINY, "--vary", "time.dt=0.01,0.02,50", "-o", "sweep", code=4)
+    names = ["2d", out.name, "diverged", "sweep"]
+    for name in names:
+        page = report(squall, name)
+        assert not re.search(r"<script|(src|href)=\"(?!data:)|url\(", page)
+    # One start of the browser for all, with a fault of our own to show that errors are seen.
+    (squall.folder / "report.html").write_text('<!DOCTYPE html><svg><path d="M0 fault"/></svg>')
+    frame = '<iframe src="{}/report.html" width=1300 height=450></iframe>'
+    everything = squall.folder / "all.html"
+    everything.write_text("<!DOCTYPE html>" + "".join(map(frame.format, [*names, "."])))
+    errors = browser_errors(everything)
+    assert len(errors) == 1, errors
+    assert "fault" in errors[0]
+
+
+def test_pictures_put_each_value_in_its_place(squall, out):
+    squall.run("flow.toml")
+    with h5py.File(snapshots(out)[-1], "r+") as file:
+        x, y, z = (file[axis][()] for axis in "xyz")
+        dye = 5 + x + 2 * y[:, None] + 0.5 * z[:, None, None]
+        file["dye"] = dye
+        solid = np.zeros(dye.shape, np.float32)
+        solid[:, 1, 2] = 1
+        file["solid"] = solid
+        faces = file["y_face"][()]
+    page = report(squall, out)
+    across_z = Figure(page, "dye at z = ")
+    across_x = Figure(page, "dye at x = ")
+    # Near both faces of each stretched cell, where a uniform spacing would show another cell.
+    for j in range(len(y)):
+        for up in np.interp([0.2, 0.8], [0, 1], faces[j : j + 2]):
+            assert across_z.value_at(x[9], up) == pytest.approx(dye[3, j, 9], abs=0.03)
+            assert across_x.value_at(z[1], up) == pytest.approx(dye[1, j, 6], abs=0.03)
+    assert Figure(page, "dye at y = ").value_at(x[1], z[5]) == pytest.approx(dye[5, 5, 1], abs=0.03)
+    assert across_z.value_at(x[2], y[1]) is None
+    assert "<figcaption>solid" not in page
+
+
+def test_a_scalar_is_drawn_and_a_body_is_grey(squall):
+    body = 'body.ball={shape="cylinder", center=[0.3, 0.6], radius=0.15}'
+    dye = 'scalar.dye={diffusivity=0, initial="1 + x", boundary={x={gradient=0}, y={gradient=0}}}'
+    squall.run("cavity", "parameters.N=25", "time.steps=1", body, dye)
+    figure = Figure(report(squall, "cavity.out"), "dye")
+    assert figure.value_at(0.3, 0.6) is None
+    assert figure.value_at(0.7, 0.3) == pytest.approx(1.7, abs=0.01)
+
+
+def test_curves_are_those_of_the_monitor_file(squall, out):
+    squall.run("flow.toml")
+    series = monitor(out)
+    time, energy = Figure(report(squall, out), "kinetic_energy").points()
+    assert time == pytest.approx(series["time"], abs=0.005 * series["time"][-1])
+    spread = np.ptp(series["kinetic_energy"])
+    assert energy == pytest.approx(series["kinetic_energy"], abs=0.005 * spread)
+
+
+def test_a_sweep_shows_the_results_of_finished_cases_against_its_key(squall, tmp_path):
+    sweep(squall, *TINY, "--vary", "time.dt=0.03,0.01,50,0.02", code=4)
+    folder = tmp_path / "cavity.out"
+    page = report(squall, folder)
+    assert all(f"<td>{name}</td>" in page for name in column(folder, "directory"))
+    assert '<td class="diverged">' in page
+    steps, times = Figure(page, "time").points()
+    assert steps == pytest.approx([0.01, 0.02, 0.03], abs=1e-4)
+    assert times == pytest.approx([0.2, 0.4, 0.6], abs=2e-3)
+
+
+def test_a_diverged_run_says_why(squall):
+    message = squall.run("cavity", *SMALL, "time.dt=50", code=3).stderr.splitlines()[-1]
+    assert message.removeprefix("error: ") in html.unescape(report(squall, "cavity.out"))
+
+
+def test_a_run_in_progress_has_a_report_and_goes_on(squall, out):
+    process = squall.start("flow.toml", ENDLESS)
+    wait_for_snapshots(process, out)
+    page = report(squall, out)
+    assert "<dd>running</dd>" in page
+    assert "velocity magnitude" in page
+    stop(process)
+    assert "<dd>stopped (SIGUSR1)</dd>" in report(squall, out)
+
+
+def test_text_stays_text(squall):
+    title = '</title></pre><b id="mine">& é'
+    squall.run("cavity", *SMALL, f"title='{title}'", "-o", "run")
+    sweep(squall, *TINY, "--vary", f"title='{title}',plain", "-o", "sweep")
+    for name in ("run", "sweep"):
+        page = report(squall, name)
+        assert "<b id" not in page
+        assert title in html.unescape(page)
+
+
+def test_a_damaged_snapshot_is_named_and_the_rest_is_shown(squall, out):
+    squall.run("flow.toml")
+    last = snapshots(out)[-1]
+    last.write_bytes(last.read_bytes()[:1000])
+    page = report(squall, out)
+    assert re.search(f'class="alert">[^<]*{last.name}', page)
+    assert "<figcaption>kinetic_energy" in page
+
+
+def test_refusals_change_nothing(squall, out):
+    assert "not a folder" in squall("report", "flow.toml", code=2).stderr
+    assert "no run or sweep" in squall("report", ".", code=2).stderr
+    squall.run("flow.toml")
+    (out / "report.html").write_text("<h1>My own</h1>")
+    before = contents(squall.folder)
+    assert "did not write" in squall("report", out, code=2).stderr
+    assert contents(squall.folder) == before

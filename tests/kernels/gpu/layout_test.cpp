@@ -1,0 +1,115 @@
+// How the GPU's threads share out their work, which needs no GPU to check.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "kernels/gpu/launch_grid.hpp"
+#include "kernels/gpu/stage/tiles.hpp"
+#include "kernels/gpu/tridiagonal/blocks.hpp"
+
+namespace squall::gpu {
+namespace {
+
+constexpr int shared_bytes_of_oldest_card = 64 * 1024;
+
+std::map<std::pair<Index, int>, int> visits(const Region& region) {
+  std::map<std::pair<Index, int>, int> seen;
+  const LaunchGrid launch_grid(region);
+  for (unsigned block = 0; block < launch_grid.blocks(); ++block) {
+    for (int thread = 0; thread < LaunchGrid::threads; ++thread) {
+      launch_grid.locate(block, thread, [&](const Index& cell, int box) { ++seen[{cell, box}]; });
+    }
+  }
+  return seen;
+}
+
+TEST(LaunchGrid, VisitsEachCellOfEachBoxOnce) {
+  Region region(Box{{-2, -2, -2}, {67, 5, 1}});
+  region.add({});
+  region.add({{70, 0, 3}, {71, 300, 5}});
+  region.add({{0, 0, 0}, {1, 1, 257}});
+  std::map<std::pair<Index, int>, int> expected;
+  for (int n = 0; n < region.count; ++n) {
+    const Box& box = region.boxes[n];
+    for (std::int64_t place = 0; place < volume(box.extent()); ++place) {
+      const Index at = unflatten(place, box.extent());
+      expected[{{box.low[0] + at[0], box.low[1] + at[1], box.low[2] + at[2]}, n}] = 1;
+    }
+  }
+  EXPECT_EQ(visits(region), expected);
+}
+
+TEST(LaunchGrid, NumbersTheItemsOfAList) {
+  for (const int count : {0, 1, 1023, 1024, 2500}) {
+    std::set<std::int64_t> items;
+    for (const auto& visit : visits(List{count}.region()))
+      items.insert(List::item(visit.first.first));
+    ASSERT_EQ(std::ssize(items), count);
+    EXPECT_TRUE(items.empty() || *items.rbegin() == count - 1);
+  }
+}
+
+template <class Shape>
+class Tiles : public testing::Test {};
+using Shapes = testing::Types<Tile2d<float>, Tile2d<double>, WideTile<double>, SmallTile<float>,
+                              SmallTile<double>, LargeTile<float>, LargeTile<double>,
+                              SmallTile<double, ExtraField::scalar>>;
+TYPED_TEST_SUITE(Tiles, Shapes);
+
+TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloSurroundsTheTile) {
+  using Shape = TypeParam;
+  for (int n = 0; n < Shape::copies; ++n) {
+    const Index cell = Shape::copied_cell(n);
+    EXPECT_EQ(Shape::place(cell[0], cell[1]), n * Shape::copy_length);
+  }
+  std::set<Index> halo;
+  for (int n = 0; n < Shape::halo_cells; ++n) halo.insert(Shape::halo_cell(n));
+  const int rows = Shape::is_2d ? 0 : 1;
+  for (int j = -rows; j < Shape::height + rows; ++j) {
+    for (int i = -1; i <= Shape::width; ++i) {
+      const bool inside = i >= 0 && i < Shape::width && j >= 0 && j < Shape::height;
+      EXPECT_NE(halo.contains({i, j, 0}), inside);
+    }
+  }
+}
+
+TYPED_TEST(Tiles, MarchesCoverTheSlabWithNoneToSpare) {
+  for (const Index& cells :
+       std::vector<Index>{{1, 1, 1}, {21, 22, 97}, {512, 512, 512}, {24, 1, 70001}}) {
+    const Marches marches = Marches::of<TypeParam>(cells, 132);
+    EXPECT_LE(marches.extent[2], longest_march);
+    // Distinct marches that start on one lattice cannot overlap, so their cells must add up.
+    std::set<Index> corners;
+    std::int64_t covered = 0;
+    for (unsigned block = 0; block < marches.blocks(); ++block) {
+      const Index corner = marches.corner(block);
+      Index inside{};
+      for (int d = 0; d < 3; ++d) {
+        ASSERT_EQ(corner[d] % marches.extent[d], 0);
+        inside[d] = std::min(marches.extent[d], cells[d] - corner[d]);
+        ASSERT_GT(inside[d], 0) << "block " << block << " has no cells";
+      }
+      ASSERT_TRUE(corners.insert(corner).second);
+      covered += volume(inside);
+    }
+    EXPECT_EQ(covered, volume(cells));
+  }
+}
+
+TEST(SharedMemory, FitsTheOldestCard) {
+  EXPECT_TRUE((fits<SmallTile<double, ExtraField::eddy_viscosity>>(shared_bytes_of_oldest_card)));
+  EXPECT_TRUE(fits<Tile2d<double>>(shared_bytes_of_oldest_card));
+  for (int rows = 1; rows < 3000; ++rows) {
+    const LineBlock<double, 16> block(rows_per_piece(rows), shared_bytes_of_oldest_card);
+    ASSERT_GT(block.columns, 0) << rows;
+    ASSERT_LE(block.threads(), line_threads) << rows;
+    ASSERT_LE(block.shared_bytes(), shared_bytes_of_oldest_card) << rows;
+  }
+}
+
+}  // namespace
+}  // namespace squall::gpu

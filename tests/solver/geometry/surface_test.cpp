@@ -1,0 +1,181 @@
+// Surfaces of triangles, with the faults that real ones have.
+#include "solver/geometry/surface_shape.hpp"
+#include "tests/support/triangles.hpp"
+
+namespace squall::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr Extent brick{{0.3, 0.2, 0.25}, {0.7, 0.6, 0.75}};  // on faces, and on centres along z
+
+Corners ball() { return ball_corners({0.47, 0.52, 0.51}, 0.3, 16); }
+
+const SurfaceShape& surface_of(const Case& setup) {
+  return dynamic_cast<const SurfaceShape&>(*setup.bodies.at(0).shape);
+}
+
+// A fluid point a link away from a face has a wall_coefficient of round-off alone, and is left out.
+VoxelisedBodies without_round_off(VoxelisedBodies bodies) {
+  std::erase_if(bodies.cells, [](const BodyCell& cell) {
+    return cell.blocked == 0 && std::ranges::max(cell.wall_coefficient) < 0.1;
+  });
+  return bodies;
+}
+
+void expect_like(const Case& setup, const Case& expected, double tolerance) {
+  expect_same_cells(without_round_off(voxelised(setup)), without_round_off(voxelised(expected)),
+                    tolerance);
+}
+
+Case cube_with_brick() {
+  return unit_box(3, 10, {"body.a={shape='box', min=[0.3, 0.2, 0.25], max=[0.7, 0.6, 0.75]}"});
+}
+
+TEST(Surface, ABallHasItsVolumeAndArea) {
+  const Case setup = cube_with(ball_corners({0.47, 0.52, 0.51}, 0.3, 48), 32);
+  EXPECT_NEAR(surface_of(setup).volume() / (4 * pi * 0.027 / 3), 1, 0.001);
+  EXPECT_NEAR(voxelised(setup).volume / surface_of(setup).volume(), 1, 0.002);
+  EXPECT_NEAR(area_of(voxelised(setup)) / (4 * pi * 0.09), 1, 0.004);
+  EXPECT_EQ(surface_of(setup).repairs().open_edges, 0);
+}
+
+TEST(Surface, FacesOnGridPlanesGiveWhatTheBoxGives) {
+  for (const int cuts : {1, 8, 40})
+    expect_like(cube_with(box_corners(brick, cuts), 10), cube_with_brick(), 1e-3);
+  const Pose turned{.degrees = {0, 0, 90}, .pivot = {0.5, 0.4, 0}};
+  expect_like(cube_with(box_corners(brick), 10, turned), cube_with_brick(), 1e-3);
+}
+
+TEST(Surface, LinesThroughVerticesAndEdgesLoseNothing) {
+  Corners octahedron;
+  for (int n = 0; n < 8; ++n) {
+    const auto sign = [&](int bit) { return (n >> bit & 1) == 0 ? 1.0 : -1.0; };
+    octahedron.insert(octahedron.end(), {{sign(0), 0, 0}, {0, sign(1), 0}, {0, 0, sign(2)}});
+  }
+  const SurfaceShape exact(octahedron, 0);
+  for (int n = 0; n < 3 * 49; ++n) {
+    Line line{.axis = n / 49};
+    const double a = line.through[(line.axis + 1) % 3] = (n % 7 - 3) / 4.0;
+    const double b = line.through[(line.axis + 2) % 3] = ((n - n % 7) % 49 - 21) / 28.0;
+    double length = 0;
+    for (const Chord& chord : exact.chords(line)) length += chord.leave.at - chord.enter.at;
+    EXPECT_NEAR(length, 2 * std::max(1 - std::abs(a) - std::abs(b), 0.0), 1e-14);
+  }
+}
+
+TEST(Surface, FlippedAndRepeatedTrianglesChangeNothing) {
+  const Case sound = cube_with(ball(), 16);
+  expect_like(cube_with(inside_out(ball()), 16), sound, 1e-6);
+  expect_like(cube_with(joined(ball(), ball()), 16), sound, 1e-6);
+  Corners mixed = ball();
+  for (std::size_t n = 0; n < mixed.size(); n += 9) std::swap(mixed[n], mixed[n + 1]);
+  expect_like(cube_with(mixed, 16), sound, 1e-6);
+  EXPECT_EQ(surface_of(cube_with(mixed, 16)).repairs().turned, mixed.size() / 9);
+}
+
+TEST(Surface, SmallHolesAreClosed) {
+  Corners holed = ball();
+  for (const int n : {2900, 1800, 784, 272})
+    holed.erase(holed.begin() + 3L * n, holed.begin() + 3L * n + 3);
+  const Case setup = cube_with(holed, 32);
+  EXPECT_EQ(surface_of(setup).repairs().open_edges, 12);
+  EXPECT_EQ(surface_of(setup).repairs().holes.size(), 4);
+  expect_like(setup, cube_with(ball(), 32), 1e-3);
+}
+
+TEST(Surface, CornersThatAlmostMeetAreJoined) {
+  Corners loose = box_corners(brick, 3);
+  for (std::size_t n = 0; n < loose.size(); ++n) loose[n][n % 3] += 1e-7 * std::sin(n);
+  EXPECT_EQ(surface_of(cube_with(loose, 10)).repairs().open_edges, 0);
+  expect_like(cube_with(loose, 10), cube_with_brick(), 1e-3);
+}
+
+TEST(Surface, TrianglesThatDoNotMeetAreRefused) {
+  Corners loose = ball();
+  for (std::size_t n = 0; n < loose.size(); ++n) loose[n][0] += 1e-3 * std::sin(n);
+  EXPECT_THAT(refusal([&] { cube_with(loose, 10); }), HasSubstr("most do not meet"));
+}
+
+// Each side is cut up in its own way, as CAD programs do.
+TEST(Surface, CracksBetweenPatchesAreClosed) {
+  Corners box;
+  Corners round;
+  for (int side = 0; side < 6; ++side) {
+    const auto add_side = [&](Corners& to, const Corners& from) {
+      const auto size = std::ssize(from) / 6;
+      to.insert(to.end(), from.begin() + side * size, from.begin() + (side + 1) * size);
+    };
+    add_side(box, box_corners(brick, side + 1));
+    add_side(round, ball_corners({0.47, 0.52, 0.51}, 0.3, 20 + side));
+  }
+  expect_like(cube_with(box, 10), cube_with_brick(), 1e-3);
+  const VoxelisedBodies cracked = voxelised(cube_with(round, 32));
+  EXPECT_NEAR(cracked.volume / (4 * pi * 0.027 / 3), 1, 0.006);
+  EXPECT_NEAR(area_of(cracked) / (4 * pi * 0.09), 1, 0.006);
+}
+
+TEST(Surface, ALargeHoleIsRefusedUnlessItLiesOnTheDomainsFace) {
+  const auto without_floor = [](const Extent& box) {
+    Corners corners = box_corners(box);
+    corners.erase(corners.begin() + 12, corners.begin() + 18);
+    return corners;
+  };
+  EXPECT_THAT(refusal([&] { cube_with(without_floor(brick), 10); }),
+              HasSubstr("open from [0.3, 0.2, 0.25] to [0.7, 0.2, 0.75]"));
+  const Case house = cube_with(without_floor({{0.3, 0, 0.3}, {0.7, 0.5, 0.7}}), 10);
+  EXPECT_NEAR(voxelised(house).volume, 0.08, 1e-5);
+}
+
+TEST(Surface, ShellsMakeTheirUnion) {
+  const Corners left = box_corners({brick.min, {0.5, 0.6, 0.75}});
+  for (const double from : {0.4, 0.5}) {
+    const Corners right = box_corners({{from, 0.2, 0.25}, brick.max});
+    expect_like(cube_with(joined(left, right), 10), cube_with_brick(), 1e-3);
+    expect_like(cube_with(joined(left, inside_out(right)), 10), cube_with_brick(), 1e-3);
+    expect_like(cube_with(joined(inside_out(left), right), 10), cube_with_brick(), 1e-3);
+  }
+}
+
+TEST(Surface, AShellThatFacesInwardsWithinAnotherIsACavity) {
+  const Corners outer = box_corners({{0.1, 0.1, 0.1}, {0.9, 0.9, 0.9}});
+  const Corners inner = box_corners({{0.3, 0.3, 0.3}, {0.7, 0.7, 0.7}});
+  const Corners hollow = joined(outer, inside_out(inner));
+  EXPECT_NEAR(voxelised(cube_with(hollow, 10)).volume, 0.512 - 0.064, 1e-5);
+  EXPECT_NEAR(voxelised(cube_with(inside_out(hollow), 10)).volume, 0.512 - 0.064, 1e-5);
+  EXPECT_NEAR(voxelised(cube_with(joined(outer, inner), 10)).volume, 0.512, 1e-5);
+}
+
+TEST(Surface, ThinFinsAndFlatSheetsAreTight) {
+  const Corners fin = box_corners({{0.51, -2, -2}, {0.512, 3, 3}});
+  const Corners sheet(fin.begin(), fin.begin() + 6);
+  for (const Corners& wall : {fin, sheet, joined(sheet, inside_out(sheet))}) {
+    for (const double angle : {0, 20, 45}) {
+      const Pose placement{.degrees = {0, -angle, angle}, .pivot = {0.5, 0.5, 0.5}};
+      EXPECT_FALSE(corners_are_joined(cube_with(wall, 12, placement))) << angle;
+    }
+    const Case tilted = cube_with(wall, 12, {.degrees = {0, 0, 30}, .pivot = {0.5, 0.5, 0.5}});
+    EXPECT_NEAR(area_of(voxelised(tilted)), 2 / std::cos(pi / 6), 0.05);
+  }
+}
+
+TEST(Surface, AFinMidwayBetweenPointsPrefersNeitherSide) {
+  const Case setup = cube_with(box_corners({{0.299, 0.2, 0.2}, {0.301, 0.8, 0.8}}), 10);
+  const Axes axes(setup);
+  std::array<int, 10> solid_centres{};
+  for (const BodyCell& cell : voxelised(setup).cells) {
+    solid_centres.at(axes.to_user(cell.cell)[0]) += cell.is_solid(centre_point) ? 1 : 0;
+  }
+  EXPECT_EQ(solid_centres, (std::array{0, 0, 36, 36, 0, 0, 0, 0, 0, 0}));
+}
+
+TEST(Surface, ASheetMayStandOnAnEdgeOfASolid) {
+  Corners finned = box_corners({{0.2, 0.2, 0.2}, {0.5, 0.5, 0.8}});
+  add_quad(finned, {{{0.5, 0.5, 0.2}, {0.9, 0.5, 0.2}, {0.9, 0.5, 0.8}, {0.5, 0.5, 0.8}}});
+  const VoxelisedBodies bodies = voxelised(cube_with(finned, 10));
+  EXPECT_NEAR(bodies.volume, 0.054, 1e-5);
+  EXPECT_NEAR(area_of(bodies), 0.9 + 2 * 0.24, 1e-5);
+}
+
+}  // namespace
+}  // namespace squall::test
