@@ -4,8 +4,12 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
+# Each of these folders lists its simple kernels in a kernels.cpp: see core/compile.hpp.
+set(kernel_lists boundary diagnostics immersed linear momentum scalar statistics time turbulence)
+list(TRANSFORM kernel_lists REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/\\0/kernels.cpp)
+
 add_library(squall_kernels STATIC
-  core/backend.cpp
+  cpu/stage.cpp
   cpu/backend.cpp
   cpu/cosine.cpp
   cpu/device.cpp
@@ -14,11 +18,12 @@ add_library(squall_kernels STATIC
   cpu/fourier.cpp
   cpu/linear_algebra.cpp
   cpu/scalar.cpp
-  cpu/stage.cpp
-  cpu/statistics.cpp
-  cpu/reduction.cpp
   cpu/transforms.cpp
+  core/backend.cpp
+  ${kernel_lists}
 )
+set_source_files_properties(core/backend.cpp ${kernel_lists} PROPERTIES
+  COMPILE_DEFINITIONS SQUALL_CUDA=$<BOOL:${SQUALL_CUDA}>)
 target_link_libraries(squall_kernels
   PUBLIC squall_options OpenMP::OpenMP_CXX
   PRIVATE PkgConfig::FFTW PkgConfig::OPENBLAS ${LAPACKE_LIBRARY})
@@ -33,22 +38,6 @@ if(CMAKE_CXX_FLAGS MATCHES "-march=" AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 
 if(SQUALL_CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  target_sources(squall_kernels PRIVATE
-    gpu/fft/any_planes.cu
-    gpu/backend.cu
-    gpu/device.cpp
-    gpu/stage/eddy_viscosity.cu
-    gpu/fft/fixed_planes.cu
-    gpu/stage/flow_reduction.cu
-    gpu/tridiagonal/solve.cu
-    gpu/stage/scalar.cu
-    gpu/stage/stage.cu
-    gpu/statistics.cu
-    gpu/reduction.cu
-    gpu/fft/transforms.cpp
-  )
-  set_source_files_properties(core/backend.cpp PROPERTIES COMPILE_DEFINITIONS SQUALL_CUDA)
-  # The static runtime looks for the driver only when asked, so the program starts without one.
-  target_link_libraries(squall_kernels PRIVATE CUDA::cudart_static CUDA::cufft CUDA::cublas)
+  add_subdirectory(gpu)
+  target_link_libraries(squall_kernels PRIVATE squall_gpu)
 endif()

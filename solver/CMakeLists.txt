@@ -18,11 +18,10 @@ add_library(squall_solver STATIC
   diagnostics/diagnostics.cpp
   diagnostics/least_squares.cpp
   diagnostics/monitor.cpp
-  diagnostics/monitor_columns.cpp
   diagnostics/output_fields.cpp
   diagnostics/probe_weights.cpp
   diagnostics/probes.cpp
-  diagnostics/readings.cpp
+  feature.cpp
   geometry/distance_shape.cpp
   geometry/repair.cpp
   geometry/scene.cpp
@@ -36,13 +35,13 @@ add_library(squall_solver STATIC
   immersed/face_state.cpp
   immersed/misplacement.cpp
   immersed/voxelisation.cpp
-  memory.cpp
   parallel/communicator.cpp
   parallel/placement.cpp
   parallel/ranks.cpp
   parallel/traffic.cpp
   physics/diffusion_plan.cpp
   physics/eddy_viscosity.cpp
+  physics/flow.cpp
   physics/implicit_diffusion.cpp
   physics/scalars.cpp
   pressure/modes.cpp

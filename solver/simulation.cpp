@@ -9,6 +9,7 @@
 #include <optional>
 #include <utility>
 
+#include "kernels/core/initial.hpp"
 #include "solver/diagnostics/monitor.hpp"
 #include "solver/diagnostics/output_fields.hpp"
 #include "solver/errors.hpp"
@@ -28,18 +29,33 @@ double number_or(const StateNumbers& numbers, const std::string& name, double ot
   return numbers.contains(name) ? numbers.at(name) : otherwise;
 }
 
+Subdomain if_it_fits(const Subdomain& local, const Device& device, Ranks& ranks) {
+  const Case& setup = local.setup;
+  const std::size_t needed = std::ranges::max(ranks.gather(costs_of(local).bytes));
+  const std::size_t sharers = device.is_gpu() ? 1 : find_placement(ranks).ranks_on_node;
+  const std::size_t free = std::ranges::min(ranks.gather(device.free_memory() / sharers));
+  if (needed <= free) return local;
+  throw InputError(fmt::format(
+      "the case needs {:.2f} GB of memory{}, but {} has {:.2f} GB free; use fewer cells, more "
+      "ranks{}",
+      static_cast<double>(needed) / 1e9, ranks.size() > 1 ? " on each rank" : "", device.name(),
+      static_cast<double>(free) / 1e9,
+      setup.precision == Precision::float64 ? " or solver.precision = \"single\"" : ""));
+}
+
 template <class Real>
 class Solver final : public Simulation {
  public:
   Solver(Case setup, Device& device, Ranks& ranks)
       : setup_(std::move(setup)),
-        state_(setup_, device, ranks),
+        state_(if_it_fits({setup_, ranks.rank(), ranks.size(), device.is_gpu()}, device, ranks),
+               device, ranks),
         eddy_viscosity_(setup_, state_),
         scalars_(setup_, state_, eddy_viscosity_.viscosity()),
         stepper_(setup_, state_, eddy_viscosity_, scalars_),
-        diagnostics_(setup_, state_, eddy_viscosity_, scalars_),
+        diagnostics_(setup_, state_, eddy_viscosity_, scalars_, clock()),
         monitor_(setup_, state_, scalars_, diagnostics_),
-        arrays_(setup_, state_, scalars_, diagnostics_) {
+        arrays_(setup_, state_, diagnostics_) {
     if (setup_.statistics) averager_.emplace(setup_, state_, scalars_, diagnostics_, *this);
   }
 
@@ -51,7 +67,7 @@ class Solver final : public Simulation {
       state_.backend->for_each(
           grid.layout.interior().with(c, 0, grid.cells(c) + (grid.axis[c].open[1] ? 1 : 0)),
           SetInitialField<Real>{grid, state_.given.initial[c], initial.noise, initial.seed,
-                                state_.axes.user, c, state_.velocity[0][c]});
+                                state_.axes.user, c, state_.velocity[c]});
     }
     for (int n = 0; n < scalars_.count(); ++n) scalars_.set_initial(n);
     start_at(initial.time.value_or(0));
@@ -102,8 +118,7 @@ class Solver final : public Simulation {
       control.bulk_correction[state_.axes.internal[axis]] = numbers.at(bulk_correction_name(axis));
     }
     stepper_.resume(control, number_or(numbers, "drive_window", control.clock.time));
-    forget();
-    if (buoyancy_has_shifted && stepper_.carries_pressure()) find_first_pressure();
+    if (buoyancy_has_shifted && state_.needs.carries_pressure) find_first_pressure();
   }
 
   [[nodiscard]] StateNumbers state_numbers() const override {
@@ -130,12 +145,12 @@ class Solver final : public Simulation {
 
   bool advance(std::int64_t last_step, double until, double last_sample) override {
     if (averager_ && last_sample == time() && stepper_.is_at_switch() && step() < last_step) {
-      stepper_.pass_switch();
       forget();
+      stepper_.pass_switch();
       averager_->retake_sample();
     }
-    const bool needs_sample = stepper_.advance(last_step, until, last_sample);
     forget();
+    const bool needs_sample = stepper_.advance(last_step, until, last_sample);
     throw_if_diverged(setup_, state_.grid.label_shift, stepper_.control().failure, clock());
     return needs_sample;
   }
@@ -191,15 +206,14 @@ class Solver final : public Simulation {
   [[nodiscard]] const Clock& clock() const { return stepper_.control().clock; }
 
   void forget() {
-    diagnostics_.forget(clock());
+    diagnostics_.forget();
     row_.clear();
   }
 
   void start_at(double time) {
     stepper_.start(time);
-    forget();
     throw_if_bad_start(setup_, state_.grid.label_shift, stepper_.control().failure);
-    if (stepper_.carries_pressure()) find_first_pressure();
+    if (state_.needs.carries_pressure) find_first_pressure();
   }
 
   // The first guess ignores the bodies, which is exact for a fluid at rest. Each round then brings
@@ -225,19 +239,6 @@ class Solver final : public Simulation {
   std::vector<double> row_;  // of the present state, or empty
 };
 
-void refuse_unless_it_fits(const Case& setup, const Device& device, Ranks& ranks) {
-  const std::size_t needed = memory_needed(setup, ranks.size());
-  const std::size_t sharers = device.is_gpu() ? 1 : find_placement(ranks).ranks_on_node;
-  const std::size_t free = std::ranges::min(ranks.gather(device.free_memory() / sharers));
-  if (needed <= free) return;
-  throw InputError(fmt::format(
-      "the case needs {:.2f} GB of memory{}, but {} has {:.2f} GB free; use fewer cells, more "
-      "ranks{}",
-      static_cast<double>(needed) / 1e9, ranks.size() > 1 ? " on each rank" : "", device.name(),
-      static_cast<double>(free) / 1e9,
-      setup.precision == Precision::float64 ? " or solver.precision = \"single\"" : ""));
-}
-
 }  // namespace
 
 double fastest(std::span<const FieldChange> changes) {
@@ -247,7 +248,6 @@ double fastest(std::span<const FieldChange> changes) {
 }
 
 std::unique_ptr<Simulation> make_simulation(const Case& setup, Device& device, Ranks& ranks) {
-  refuse_unless_it_fits(setup, device, ranks);
   if (setup.precision == Precision::float32) {
     return std::make_unique<Solver<float>>(setup, device, ranks);
   }

@@ -1,4 +1,4 @@
-// A flow in progress on one device: all that the rest of the program sees of the solver.
+// A flow in progress on one device, as the rest of the program sees it.
 #pragma once
 
 #include <array>
@@ -42,7 +42,7 @@ using StateNumbers = std::map<std::string, double>;
 // Fills `data` with this rank's block of an array, in the precision of the case.
 using ArrayLoader = std::function<void(const ArrayInfo& array, std::span<std::byte> data)>;
 
-// Of the number in StateNumbers that holds a scalar's offset_of().
+// The name of the number in StateNumbers that holds a scalar's offset_of().
 inline std::string offset_name(const std::string& scalar) { return "offset." + scalar; }
 
 // How fast a field is changing.
@@ -83,7 +83,7 @@ class Simulation {
   // last few steps before `until` are evened out; `last_step` has no effect on the solution.
   // Throws Diverged, after which step() and time() tell when.
   void advance(std::int64_t last_step, double until) { advance(last_step, until, never); }
-  // The same, but it halts early, and returns true, once the drives have changed so much since the
+  // Also halts early, and returns true, once prescribed values have changed so much since the
   // time `last_sample` that an average needs another. That has no effect on the solution either.
   virtual bool advance(std::int64_t last_step, double until, double last_sample) = 0;
 
@@ -96,14 +96,14 @@ class Simulation {
 
   // The values of monitor_columns(). Throws Diverged unless the whole state is finite.
   virtual std::vector<double> monitor() = 0;
-  // Of the velocity, and then of each scalar. It costs about half a step.
+  // The change of the velocity, and then of each scalar. This costs about half a step.
   virtual std::vector<FieldChange> changes() = 0;
 
   // One array named after the quantity, at cell centres, with 3 components for a vector (in 2D
   // too). face_velocity is one array for each axis, face_velocity_x and so on, which is one longer
   // than the mesh along that axis.
   [[nodiscard]] virtual std::vector<ArrayInfo> arrays(Quantity quantity) const = 0;
-  // Of the scalars, each by its name at cell centres, and then `solid` (1 or 0) if there are
+  // The scalars, each by its name at cell centres, and then `solid` (1 or 0) if there are
   // bodies.
   [[nodiscard]] virtual std::vector<ArrayInfo> named_arrays() const = 0;
   // unprojected_velocity_x and so on, on each cell's lower face, then potential and the scalars,
@@ -131,8 +131,8 @@ class Simulation {
 std::unique_ptr<Simulation> make_simulation(const Case& setup, Device& device,
                                             Ranks& ranks = alone());
 
-// What a case will take, found quickly at any size and with no device: bytes on each rank.
-std::size_t memory_needed(const Case& setup, int ranks = 1);
+// The bytes that a case will take on each rank, found quickly at any size and with no device.
+std::size_t memory_needed(const Case& setup, bool on_gpu, int ranks = 1);
 // The step at the start, from a sample of the initial, wall and forcing values; infinite if nothing
 // limits it. Throws InputError if a sampled value is not finite.
 struct StepEstimate {

@@ -2,45 +2,42 @@
 
 #include <algorithm>
 
-#include "solver/parallel/halo.hpp"
+#include "kernels/boundary/ghosts.hpp"
+#include "solver/physics/flow.hpp"
 
 namespace squall {
 
 template <class Real>
-State<Real>::State(const Case& setup, Device& place, Ranks& ranks)
+State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
     : device(place),
       storage(place),
       communicator(ranks, place),
-      axes(setup),
-      grid(make_grid<Real>(setup, axes, Slab(axes, ranks.rank(), ranks.size()), storage)),
-      plan(plan_diffusion(setup)),
-      bodies(setup, axes, grid, storage, communicator),
-      given(setup, axes, grid, plan, storage),
-      bulk(make_bulk_flow(setup, axes, bodies.fluid_volume(), storage)),
+      axes(local.axes),
+      needs(needs_of(local)),
+      grid(make_grid<Real>(local.setup, axes, local.slab, storage)),
+      plan(local.diffusion),
+      bodies(local, grid, storage, communicator),
+      given(local.setup, axes, grid, plan, storage),
+      bulk(make_bulk_flow(local.setup, axes, bodies.fluid_volume(), storage)),
       backend(make_backend<Real>(storage, grid.layout)),
-      pressure(setup, axes, grid, *backend, storage, communicator),
-      implicit(plan, axes, grid, *backend, storage, communicator),
-      potential(new_field()),
+      pressure(local.setup, axes, grid, *backend, storage, communicator),
+      implicit(local, grid, *backend, storage, communicator),
+      fields(needs.fields, grid.layout, storage),
+      scratch(fields[scratch_name], grid.layout),
+      potential(fields[potential_name].arrays[0]),
       control(storage.allocate<Control>(1)) {
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c)) continue;
-    for (Components<Real>& set : velocity) set[c] = new_field();
+    velocity[c] = fields[velocity_name(axes.user[c])].arrays[0];
     if (!implicit.is_on()) continue;
-    Diffusing<Real>& field = diffusing_.field[diffusing_.count++];
-    field.component = c;
-    field.diffusivity = given.viscosity;
-    field.wall_coefficient = bodies.make_wall_coefficients(c, [](int /*body*/) { return true; });
-    for (int face = 0; face < 6; ++face) {
-      const Wall& wall = given.walls[face / 2][face % 2];
-      field.ends[face / 2][face % 2] = {wall.sticks, wall.velocity[c]};
-    }
+    diffusing_.field[diffusing_.count++] = {
+        .component = c,
+        .diffusivity = given.viscosity,
+        .boundary = given.boundary[c],
+        .mask = {},
+        .wall_coefficient = bodies.make_wall_coefficients(c, [](int /*body*/) { return true; })};
   }
-  outlets = std::make_unique<Outlets<Real>>(setup, *this);
-}
-
-template <class Real>
-Real* State<Real>::new_field() {
-  return storage.allocate<Real>(grid.layout.size) + grid.layout.origin;
+  outlets = std::make_unique<Outlets<Real>>(local.setup, *this);
 }
 
 template <class Real>
@@ -50,7 +47,7 @@ Stage<Real> State<Real>::blank_stage() const {
   stage.equation = given.equation;
   stage.divergence = pressure.source();
   stage.divergence_order = pressure.source_order();
-  stage.sums_momentum = bulk.any() && !bodies.any() && !implicit.is_on();
+  stage.sums_momentum = bulk.any() && needs.amends <= Amends::open_faces;
   return stage;
 }
 
@@ -66,8 +63,8 @@ void State<Real>::project_in_place(Stage<Real>& stage) {
 template <class Real>
 void State<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars,
                           const StageInterval& interval) {
-  // Implicit diffusion needs the projected velocity in memory. Else one scalar goes with the flow,
-  // and a buoyant one gains most by that.
+  // Implicit diffusion needs the projected velocity in memory. Otherwise one scalar is fused with
+  // the flow's stage, and a buoyant one gains most by that.
   const auto fused = implicit.is_on()
                          ? scalars.end()
                          : std::ranges::max_element(scalars, {}, &ScalarStage<Real>::buoyancy);
@@ -80,23 +77,23 @@ void State<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>>
     if (backend->projects_in_place()) stage.potential = nullptr;
   };
   if (!given.has_open_faces) return advance_flow();
-  const PredictOpenFaces<Real> proposal{stage,    given.walls,     bodies.mask(),
-                                        interval, given.viscosity, given.has_outflow};
-  backend->reduce_into(&stage.control->boundary_flux, proposal);
+  const PredictOpenFaces<Real> prediction{stage,    given.boundary,  bodies.mask(),
+                                          interval, given.viscosity, given.has_outflow};
+  backend->reduce_into(&stage.control->boundary_flux, prediction);
   communicator.all_reduce(&stage.control->boundary_flux);
   advance_flow();
-  backend->for_each(proposal.region(), ImposeOpenFaces<Real>{stage, given.walls, bodies.mask()});
+  backend->for_each(prediction.region(),
+                    ImposeOpenFaces<Real>{stage, given.boundary, bodies.mask()});
 }
 
 template <class Real>
 void State<Real>::constrain(const Stage<Real>& stage, const StageInterval& interval) {
-  DiffusingFields<Real> fields = diffusing_;
-  fields.pressure = {potential, interval};
-  for (int n = 0; n < fields.count; ++n) {
-    fields.field[n].current = stage.current[fields.field[n].component];
-    fields.field[n].next = stage.next[fields.field[n].component];
+  diffusing_.pressure = {potential, interval};
+  for (Diffusing<Real>& field : std::span(diffusing_.field).first(diffusing_.count)) {
+    field.current = stage.current[field.component];
+    field.next = stage.next[field.component];
   }
-  implicit.advance(fields, [&](const StageInterval& held) {
+  implicit.advance(diffusing_, [&](const StageInterval& held) {
     backend->for_each(bodies.region(),
                       ImposeBodyVelocity<Real>{grid,
                                                bodies.cells(),
@@ -111,13 +108,12 @@ template <class Real>
 Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage) {
   const Components<Real>& next = stage.next;
   if (bulk.any()) sum_momentum(stage);
-  start_halo_exchange<Real>(communicator, grid, {{next[2], 0, 1}});
-  communicator.finish_exchange();
+  exchange_halo(communicator, grid, next[2], {0, velocity_halo.above});
   const RetakeDivergence<Real> retake{stage};
   Unfinished<Real> rest;
-  if (implicit.is_on()) {
+  if (needs.amends == Amends::anywhere) {
     backend->for_each(grid.layout.interior(), retake);
-  } else if (amends_nothing() && pressure.can_finish_divergence()) {
+  } else if (needs.amends == Amends::nothing && pressure.can_finish_divergence()) {
     rest = stage;
   } else {
     // Nothing may write to a plane in flight, and this writes the upper faces on the CPU.
@@ -133,8 +129,9 @@ Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage) {
 
 template <class Real>
 void State<Real>::start_velocity_exchange(const Components<Real>& next) {
-  start_halo_exchange<Real>(communicator, grid,
-                            {{next[0], 1, 1}, {next[1], 1, 1}, {next[2], 1, 0}});
+  start_halo_exchange<Real>(
+      communicator, grid,
+      {{next[0], velocity_halo}, {next[1], velocity_halo}, {next[2], {velocity_halo.below, 0}}});
 }
 
 template <class Real>
@@ -151,34 +148,34 @@ void State<Real>::sum_momentum(const Stage<Real>& stage) {
 
 template <class Real>
 void State<Real>::solve_pressure(const Unfinished<Real>& divergence,
-                                 const Components<Real>& unprojected, Real* idle, Real* result,
+                                 const Components<Real>& unprojected, Real* spare, Real* result,
                                  const PotentialWeights& weights) {
-  pressure.solve(idle - grid.layout.origin, result, divergence);
+  pressure.solve(scratch.whole(spare), result, divergence);
   outlets->level(unprojected, result, weights);
 }
 
 template <class Real>
 void State<Real>::fill_ghosts(const Components<Real>& unprojected, Real* its_potential,
                               double fraction, bool beyond_rows) {
-  start_halo_exchange<Real>(communicator, grid, {{its_potential, 2, 1}});
-  communicator.finish_exchange();
-  const auto fill = [&]<bool WallsVary>(std::bool_constant<WallsVary>) {
-    backend->for_each(ghost_shell(grid, 1, beyond_rows),
-                      FillGhosts<Real, WallsVary>{grid, given.walls, unprojected, its_potential,
-                                                  control, fraction});
+  exchange_halo(communicator, grid, its_potential, potential_halo);
+  const auto fill = [&]<bool Varies>(std::bool_constant<Varies>) {
+    backend->for_each(ghost_shell(grid, velocity_halo.above, beyond_rows),
+                      FillGhosts<Real, Varies>{grid, given.boundary, unprojected, its_potential,
+                                               control, fraction});
   };
-  given.walls_vary ? fill(std::true_type{}) : fill(std::false_type{});
+  given.boundary_varies ? fill(std::true_type{}) : fill(std::false_type{});
   if (!given.has_outflow || unprojected[0] == nullptr) return;
   backend->for_each(
-      beside_outflows(grid, given.walls),
+      given.boundary.beside_outflows(grid),
       ExtendOutflow<Real>{
           grid, unprojected, {read_only(unprojected), its_potential, control}, given.viscosity});
 }
 
 template <class Real>
 void State<Real>::fill_ghosts_of_state() {
-  const Components<Real>& u = velocity[0];
-  start_halo_exchange<Real>(communicator, grid, {{u[0], 1, 1}, {u[1], 1, 1}, {u[2], 1, 1}});
+  const Components<Real>& u = velocity;
+  start_halo_exchange<Real>(communicator, grid,
+                            {{u[0], velocity_halo}, {u[1], velocity_halo}, {u[2], velocity_halo}});
   fill_ghosts(u, potential, 1);
 }
 

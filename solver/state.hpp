@@ -1,4 +1,4 @@
-// One rank's slab of the flow: its fields, and the operations on them that involve other ranks.
+// One rank's slab of the flow: its fields, and the parts of a stage that act on the velocity.
 #pragma once
 
 #include <array>
@@ -8,8 +8,8 @@
 #include "kernels/core/backend.hpp"
 #include "solver/boundary/outlets.hpp"
 #include "solver/case/device_case.hpp"
+#include "solver/fields.hpp"
 #include "solver/immersed/bodies.hpp"
-#include "solver/parallel/communicator.hpp"
 #include "solver/physics/implicit_diffusion.hpp"
 #include "solver/pressure/pressure_solver.hpp"
 
@@ -21,6 +21,7 @@ struct State {
   Storage storage;
   Communicator communicator;
   const Axes axes;
+  const Needs needs;
   const Grid<Real> grid;
   const DiffusionPlan plan;
   const Bodies<Real> bodies;
@@ -30,43 +31,40 @@ struct State {
   PressureSolver<Real> pressure;
   ImplicitDiffusion<Real> implicit;
 
-  // The state is velocity[0], the potential, the control and the scalars. Between steps the other
-  // two velocities are idle.
-  std::array<Components<Real>, 3> velocity{};
-  Real* potential = nullptr;
-  Control* control = nullptr;
+  // The velocity is  u = velocity - grad(potential) + control->bulk_correction.
+  const Fields<Real> fields;
+  Scratch<Real> scratch;
+  Components<Real> velocity{};
+  Real* potential;
+  Control* control;
   std::unique_ptr<Outlets<Real>> outlets;
 
-  State(const Case& setup, Device& place, Ranks& ranks);
+  State(const Subdomain& local, Device& place, Ranks& ranks);
 
-  [[nodiscard]] Real* new_field();
   [[nodiscard]] Unprojected<Real> unprojected() const {
-    return {read_only(velocity[0]), potential, control};
+    return {read_only(velocity), potential, control};
   }
-  // Whether a stage's result stays as the back end leaves it.
-  [[nodiscard]] bool amends_nothing() const {
-    return !implicit.is_on() && !bodies.any() && !given.has_open_faces;
-  }
-  // A stage with all that does not depend on the scheme filled in.
+  // A stage with all that does not depend on the time scheme filled in.
   [[nodiscard]] Stage<Real> blank_stage() const;
 
   // The parts of a stage, in their order:
-  // The explicit terms of the flow and of the scalars, and the flow through open ends. The stage is
+
+  // The explicit terms of the flow and of the scalars, and the velocity on open faces. The stage is
   // left with no potential if its current velocity has been projected in place.
   void advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars,
                const StageInterval& interval);
-  // No slip on bodies and, unless the span gives a rate, implicit diffusion.
+  // No slip on bodies and, unless the stage only finds du/dt, implicit diffusion.
   void constrain(const Stage<Real>& stage, const StageInterval& interval);
   // Also sums the momentum, and sends the ghost planes off to travel during the pressure solve.
   Unfinished<Real> take_divergence(const Stage<Real>& stage);
-  // Spoils `idle`. It may amend the outflows of the stage's result, which is optional.
+  // Overwrites the field `spare`. With several outlets it amends `unprojected`, which is optional.
   void solve_pressure(const Unfinished<Real>& divergence, const Components<Real>& unprojected,
-                      Real* idle, Real* result, const PotentialWeights& weights);
+                      Real* spare, Real* result, const PotentialWeights& weights);
   // Of a potential, and of the velocity that goes with it unless that is empty.
   void fill_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
                    bool beyond_rows = true);
 
-  // The ghost planes of a stage's result that the divergence did not need.
+  // Sends the ghost planes of a stage's result that the divergence did not need.
   void start_velocity_exchange(const Components<Real>& next);
   // For a state that no stage has produced.
   void fill_ghosts_of_state();
@@ -75,7 +73,7 @@ struct State {
   void project_in_place(Stage<Real>& stage);
   void sum_momentum(const Stage<Real>& stage);
 
-  DiffusingFields<Real> diffusing_;  // the velocity, but for what changes from stage to stage
+  DiffusingFields<Real> diffusing_;  // the velocity's components, if diffusion is implicit
 };
 
 }  // namespace squall

@@ -96,13 +96,17 @@ std::string describe_disk(const Case& setup, double start, double dt) {
                      describe_bytes(each), checkpoints);
 }
 
-// The cells in and beside a body are listed, on the ranks whose slabs it reaches into.
-double memory_for_body(const Case& setup, const BodySummary& summary, int ranks) {
-  const Axes axes(setup);
-  const double layers = std::max(summary.cells[axes.user[slab_axis]], 1);
-  const double share = std::min(Slab(axes, 0, ranks).planes / layers, 1.0);
-  return share *
-         static_cast<double>(summary.listed_cells * (sizeof(BodyCell) + sizeof(std::int64_t)));
+// A GPU needs more than the CPU where it cuts tridiagonal systems into partitions.
+std::string describe_memory(const Case& setup, int ranks) {
+  const auto on_gpu = static_cast<double>(memory_needed(setup, true, ranks));
+  const auto on_cpu = static_cast<double>(memory_needed(setup, false, ranks));
+  const auto describe = [&](double bytes, const char* device) {
+    return fmt::format("{} on {} {}, {:.0f} bytes a cell", describe_bytes(bytes),
+                       ranks > 1 ? "each rank's" : "the", device,
+                       bytes * ranks / static_cast<double>(setup.mesh.cell_count()));
+  };
+  if (on_gpu < 1.01 * on_cpu) return describe(on_gpu, "device");
+  return describe(on_gpu, "GPU") + "; " + describe(on_cpu, "CPU");
 }
 
 void print_split(const Case& setup, int ranks, Log& log) {
@@ -159,7 +163,7 @@ struct CheckCommand {
     const auto [stable, accurate] = estimate_step(setup);
     const double dt =
         setup.time.dt.value_or(std::min(accurate, setup.time.max_dt.value_or(infinity)));
-    auto memory = static_cast<double>(memory_needed(setup, ranks));
+    const std::string memory = describe_memory(setup, ranks);
     const std::string disk = describe_disk(setup, start, dt);
 
     print("case", setup.title.empty() ? loaded.name : setup.title);
@@ -171,13 +175,10 @@ struct CheckCommand {
       const BodySummary summary = summarise_body(setup, body);
       for (const Fact& fact : describe_body(setup, body, summary, log))
         print(fact.label, fact.text);
-      memory += memory_for_body(setup, summary, ranks);
     }
     if (source) print("start", fmt::format("{}, at t = {}", source->path().string(), start));
     if (ranks > 1) print_split(setup, ranks, log);
-    print("memory", fmt::format("{} on {} device, {:.0f} bytes a cell", describe_bytes(memory),
-                                ranks > 1 ? "each rank's" : "the",
-                                memory * ranks / static_cast<double>(setup.mesh.cell_count())));
+    print("memory", memory);
     print("disk", disk);
     print("diffusion", describe_diffusion(setup));
     if (setup.statistics) {

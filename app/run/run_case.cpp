@@ -25,7 +25,9 @@ namespace {
 // Half of the host memory that the solver leaves to this rank.
 std::size_t output_memory(const Case& setup, const Device& device, Ranks& ranks) {
   const std::size_t free = open_cpu()->free_memory() / find_placement(ranks).ranks_on_node;
-  return (free - (device.is_gpu() ? 0 : std::min(free, memory_needed(setup, ranks.size())))) / 2;
+  return (free -
+          (device.is_gpu() ? 0 : std::min(free, memory_needed(setup, false, ranks.size())))) /
+         2;
 }
 
 Summary first_summary(const Case& setup, const Simulation& simulation, const Device& device,

@@ -76,22 +76,20 @@ std::optional<std::vector<double>> first_row_from(const fs::path& file, Case set
 }
 
 // What round-off in a column is measured against. None for one that the state alone does not fix.
-std::optional<double> scale_of(std::size_t column, const std::vector<MonitorColumn>& columns,
-                               const std::vector<double>& row) {
-  using enum MonitorColumn::Kind;
-  const MonitorColumn::Kind kind = columns[column].kind;
-  if (kind == time || kind == kinetic_energy) return std::abs(row[column]);
-  if (kind == dissipation) return 100 * std::abs(row[column]);  // its differences lose digits
-  const auto is_of_scalar = [&](const MonitorColumn& other) {
-    return (other.kind == scalar_mean || other.kind == scalar_min || other.kind == scalar_max) &&
-           other.scalar == columns[column].scalar;
+std::optional<double> scale_of(std::size_t column, const MonitorColumns& columns,
+                               const std::vector<double>& row, const Case& setup) {
+  const std::string& name = columns[column].name;
+  if (name == "time" || name == "kinetic_energy") return std::abs(row[column]);
+  // Its differences lose digits. What bodies dissipate depends on the step, which may have changed.
+  if (name == "dissipation" && setup.bodies.empty()) return 100 * std::abs(row[column]);
+  const auto size_of = [&](const std::string& other) {
+    return std::abs(row[std::ranges::find(columns, other, &MonitorColumn::name) - columns.begin()]);
   };
-  if (!is_of_scalar(columns[column])) return std::nullopt;
-  double largest = 0;
-  for (std::size_t n = 0; n < columns.size(); ++n) {
-    if (is_of_scalar(columns[n])) largest = std::max(largest, std::abs(row[n]));
+  for (const Scalar& scalar : setup.scalars) {
+    const std::array own{scalar.name + ".mean", scalar.name + ".min", scalar.name + ".max"};
+    if (std::ranges::count(own, name) > 0) return std::max(size_of(own[1]), size_of(own[2]));
   }
-  return largest;
+  return std::nullopt;
 }
 
 // To round-off, since the run may have started on another device.
@@ -103,11 +101,9 @@ Likeness compare_first_rows(const std::vector<double>& row, const Case& setup,
   const std::vector<MonitorColumn> columns = monitor_columns(setup);
   const double tolerance = setup.precision == Precision::float32 ? 1e-5 : 1e-10;
   for (std::size_t n = 0; n < columns.size(); ++n) {
-    const std::optional<double> scale = scale_of(n, columns, row);
+    const std::optional<double> scale = scale_of(n, columns, row, setup);
     const std::size_t place = monitor.place_of(columns[n].name).value_or(stored.size());
     if (!scale || place >= stored.size()) continue;
-    // What bodies dissipate depends on the size of the step, which may have been changed since.
-    if (columns[n].kind == MonitorColumn::Kind::dissipation && !setup.bodies.empty()) continue;
     if (std::abs(row[n] - stored[place]) > tolerance * *scale) return Likeness::other;
   }
   return Likeness::same;

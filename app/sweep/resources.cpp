@@ -45,7 +45,7 @@ Resources& Resources::operator-=(const Resources& less) {
 
 Resources demand_of(const Case& setup, const Device& device) {
   // Beside the fields: the transforms' work space, the graph, and allocations rounded up.
-  const std::size_t fields = memory_needed(setup);
+  const std::size_t fields = memory_needed(setup, device.is_gpu());
   const std::size_t solver = fields + fields / 8 + (device.is_gpu() ? 64 : 4) * mebibyte;
   const std::size_t output = 2 * std::max(snapshot_bytes(setup), checkpoint_bytes(setup));
   return {solver, output + (device.is_gpu() ? 16 * mebibyte : solver)};

@@ -37,7 +37,8 @@ void refuse_foreign_files(const SweepFolder& folder) {
 
 // What a run would find only as it starts.
 void check_start(const Case& setup, const Device& device) {
-  if (const std::size_t bytes = memory_needed(setup); bytes > device.free_memory()) {
+  if (const std::size_t bytes = memory_needed(setup, device.is_gpu());
+      bytes > device.free_memory()) {
     throw InputError(fmt::format("it needs {} of memory, but {} has {} free",
                                  describe_bytes(static_cast<double>(bytes)), device.name(),
                                  describe_bytes(static_cast<double>(device.free_memory()))));

@@ -11,13 +11,6 @@
 namespace squall {
 namespace {
 
-// Of the reference's fields.
-struct Scales {
-  double speed = 0;
-  double pressure = 0;
-  std::vector<double> scalars;
-};
-
 // Two fluids at rest agree.
 double relative(double difference, double scale) {
   return difference == 0 ? 0 : std::abs(difference / scale);
@@ -32,64 +25,22 @@ Field fluid_pressure(Simulation& simulation, const Case& setup) {
   return pressure;
 }
 
-// The size of the terms that cancel in a column, which sets its round-off; 0 if none do.
-double scale_of(const MonitorColumn& column, const Case& setup, const Scales& scales) {
-  using enum MonitorColumn::Kind;
-  const double cell = setup.mesh.narrowest_cell();
-  const double length = std::pow(setup.mesh.volume(), 1.0 / setup.mesh.dimensions);
-  const double area = setup.mesh.volume() / length;
-  const double scalar = setup.scalars.empty() ? 0 : scales.scalars[column.scalar];
-  const double conductance =
-      setup.scalars.empty() ? 0 : setup.scalars[column.scalar].diffusivity / cell;
-  const double shear = setup.viscosity * scales.speed / cell;
-  switch (column.kind) {
-    case max_divergence:
-      return scales.speed / cell;
-    case bulk_velocity:
-    case probe_velocity:
-      return scales.speed;
-    case bulk_acceleration:
-      return (scales.pressure + shear) / length;
-    case wall_shear:
-      return shear;
-    case probe_pressure:
-      return scales.pressure;
-    case force:
-      return (scales.pressure + shear) * area;
-    case moment:
-      return (scales.pressure + shear) * area * length;
-    case scalar_mean:
-    case scalar_min:
-    case scalar_max:
-    case probe_scalar:
-      return scalar;
-    case diffusive_flux:
-      return conductance * scalar;
-    case advective_flux:
-      return scales.speed * scalar;
-    case body_flux:
-      return (conductance + scales.speed) * scalar * area;
-    default:
-      return 0;
-  }
-}
-
-// Coefficients and the user's own columns are left out, as the host makes them of the others.
+// The user's own columns are left out, as the host makes them of the others.
 Difference worst_column(Simulation& candidate, Simulation& reference, const Case& setup,
-                        const Scales& scales) {
-  using enum MonitorColumn::Kind;
-  const std::vector<MonitorColumn> columns = monitor_columns(setup);
+                        FlowScales scales) {
+  scales.cell = setup.mesh.narrowest_cell();
+  scales.length = std::pow(setup.mesh.volume(), 1.0 / setup.mesh.dimensions);
+  scales.area = setup.mesh.volume() / scales.length;
+  scales.shear = setup.viscosity * scales.speed / scales.cell;
+  const MonitorColumns columns = monitor_columns(setup);
   const std::vector<double> found = candidate.monitor();
   const std::vector<double> expected = reference.monitor();
   Difference worst{"monitor"};
-  for (std::size_t n = 0; n < columns.size() && !std::isnan(worst.relative); ++n) {
-    const auto kind = columns[n].kind;
-    if (kind == force_coefficient || kind == moment_coefficient || kind == derived) continue;
-    const double difference = relative(
-        found[n] - expected[n], larger(std::abs(expected[n]), scale_of(columns[n], setup, scales)));
-    if (std::isnan(difference) || difference > worst.relative) {
-      worst = {columns[n].name, difference};
-    }
+  for (std::size_t n = 0; n < columns.size() - setup.monitor.size(); ++n) {
+    const double difference =
+        relative(found[n] - expected[n], larger(std::abs(expected[n]), columns[n].scale(scales)));
+    if (std::isnan(difference)) return {columns[n].name, difference};
+    if (difference > worst.relative) worst = {columns[n].name, difference};
   }
   return worst;
 }
@@ -107,7 +58,7 @@ Comparison compare(Simulation& candidate, Simulation& reference, const Case& set
                        double scale) {
     result.differences.push_back({name, relative(largest_difference(found, expected), scale)});
   };
-  Scales scales;
+  FlowScales scales;  // of the reference
 
   const std::vector<Field> velocity = read_fields(candidate, Quantity::face_velocity);
   const std::vector<Field> true_velocity = read_fields(reference, Quantity::face_velocity);

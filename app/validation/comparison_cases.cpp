@@ -13,32 +13,30 @@ using enum Boundaries;
 using enum Stretching;
 
 // What a case has besides its mesh and boundaries, by the word for it in the name of the case.
-using Feature = std::string_view;
-constexpr Feature driven =
+using Option = std::string_view;
+constexpr Option driven =
     "driven";  // by a forcing in x y z t u v w, and a bulk velocity along each periodic axis
-constexpr Feature spin = "spin";      // a forcing that is linear in u v w
-constexpr Feature pulsed = "pulsed";  // inflows that jump within the first steps
-constexpr Feature wray = "Wray";      // bodies and implicit diffusion take Wray's scheme anyway
-constexpr Feature heat = "heat";      // a buoyant scalar with a constant source
-constexpr Feature salt = "salt";      // another, with a source in x y z t u v w
-constexpr Feature dye = "dye";        // a passive scalar with a front and no diffusivity
-constexpr Feature ball = "ball";      // a body that holds the heat at a value, and probes
-constexpr Feature block =
-    "block";                    // a body through the faces x_max and y_min, with a gradient of heat
-constexpr Feature fin = "fin";  // a body that cuts the face x_max in two
-constexpr Feature implicit = "implicit";  // diffusion, along those axes that have many cells
-constexpr Feature smagorinsky = "Smagorinsky";
-constexpr Feature wale = "WALE";
-constexpr Feature vreman = "Vreman";
-constexpr Feature log_law = "log law";  // on the lower one of each pair of walls
+constexpr Option spin = "spin";      // a forcing that is linear in u v w
+constexpr Option pulsed = "pulsed";  // inflows that jump within the first steps
+constexpr Option wray = "Wray";      // bodies and implicit diffusion take Wray's scheme anyway
+constexpr Option heat = "heat";      // a buoyant scalar with a constant source
+constexpr Option salt = "salt";      // another, with a source in x y z t u v w
+constexpr Option dye = "dye";        // a passive scalar with a front and no diffusivity
+constexpr Option ball = "ball";      // a body that holds the heat at a value, and probes
+constexpr Option block =
+    "block";                   // a body through the faces x_max and y_min, with a gradient of heat
+constexpr Option fin = "fin";  // a body that cuts the face x_max in two
+constexpr Option implicit = "implicit";  // diffusion, along those axes that have many cells
+constexpr Option smagorinsky = "Smagorinsky";
+constexpr Option wale = "WALE";
+constexpr Option vreman = "Vreman";
+constexpr Option log_law = "log law";  // on the lower one of each pair of walls
 
 struct BoxCase {
   std::vector<BoxAxis> axes;
-  std::vector<Feature> features{};  // NOLINT(readability-redundant-member-init)
+  std::vector<Option> features{};  // NOLINT(readability-redundant-member-init)
 
-  [[nodiscard]] bool has(Feature feature) const {
-    return std::ranges::count(features, feature) > 0;
-  }
+  [[nodiscard]] bool has(Option feature) const { return std::ranges::count(features, feature) > 0; }
 };
 
 std::vector<BoxCase> sealed_boxes() {
@@ -228,7 +226,7 @@ NamedCase make_case(const BoxCase& spec, Precision precision) {
 
   NamedCase named{box.description(),
                   box.to_case(precision, spec.has(wray) ? Scheme::wray : Scheme::shu_osher)};
-  for (const Feature feature : spec.features) {
+  for (const Option feature : spec.features) {
     named.name += fmt::format(" {}", feature);
   }
   return named;

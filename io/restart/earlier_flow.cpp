@@ -85,7 +85,7 @@ struct Lookup {
   int upper = 0;   // the cells whose potentials project it
   int lower = 0;
   double gap = 0;  // between their centres; 0 on the domain's boundaries, which are not projected
-  bool is_sealed = false;
+  bool is_impermeable = false;
 };
 
 // A lookup for each cell along the axis or, along the component's own axis, for each face. The
@@ -101,7 +101,7 @@ std::vector<Lookup> lookups(const Provenance& run, int axis, int component, int 
     one.lower = (i + cells - 1) % cells;
     const bool is_boundary = one.upper == 0 && !run.periodic[axis];
     one.gap = is_boundary ? 0 : (width(one.upper) + width(one.lower)) / 2;
-    one.is_sealed = is_boundary && i >= stored;
+    one.is_impermeable = is_boundary && i >= stored;
   }
   return all;
 }
@@ -257,7 +257,7 @@ EarlierFlow::Plane EarlierFlow::projected_plane(int component, int layer) const 
         const double rise = upper[y.upper * nx + x.upper] - lower[y.lower * nx + x.lower];
         value = value - rise / face.gap + correction;
       }
-      *out++ = face.is_sealed ? 0 : value;
+      *out++ = face.is_impermeable ? 0 : value;
     }
   }
   return plane;

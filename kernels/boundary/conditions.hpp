@@ -1,35 +1,81 @@
-// Boundary conditions, imposed through ghost cells so that no stencil needs a branch.
+// Boundary conditions as data, and the one rule that turns them into ghost values. Ghost cells
+// spare every stencil a branch.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
-#include "kernels/momentum/stencil.hpp"
-#include "kernels/time/control.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace squall {
 
-// A closed end of the domain. Fluid takes on its velocity, as at an inflow too, or is free of it.
-struct Wall {
-  bool sticks = false;
-  std::array<Formula, 3> velocity;
+// ghost = offset + sign * inner, where `inner` is the value in the cell that the ghost mirrors.
+template <class Real>
+struct GhostRule {
+  Real offset = 0;
+  Real sign = 1;
+
+  SQUALL_INLINE Real operator()(Real inner) const { return offset + sign * inner; }
+  // For a ghost beyond two boundaries: this rule, applied to the result of the other.
+  [[nodiscard]] SQUALL_INLINE GhostRule after(const GhostRule& other) const {
+    return {(*this)(other.offset), sign * other.sign};
+  }
 };
 
-using Walls = std::array<std::array<Wall, 2>, 3>;  // [axis][side]
+// The condition for one field on one face of the domain, or on a body. The default, a zero
+// gradient, is the pressure's everywhere. Periodic faces and those between ranks have no condition:
+// see Edge.
+struct BoundaryCondition {
+  enum class Kind : std::uint8_t {
+    neumann,     // `amount` is the gradient along the normal that points out of the fluid
+    dirichlet,   // `amount` is the value on the face
+    convective,  // an outflow: what enters has the value `amount`, and nothing diffuses across
+    modelled,    // a wall model has set the ghost itself
+  };
 
-// Component c of the velocity of the wall on one side of axis d, beside `cell`.
-template <bool MayVary = true, class Real>
-SQUALL_INLINE Real wall_velocity(const Grid<Real>& grid, const Walls& walls, int c, int d, int side,
-                                 const Index& cell, double time) {
-  const Formula& velocity = walls[d][side].velocity[c];
-  if (!MayVary || !velocity.varies()) return static_cast<Real>(velocity.constant);
-  return static_cast<Real>(velocity(grid.on_end(c, d, side, cell, time)));
-}
+  Kind kind = Kind::neumann;
+  Formula amount;
 
-template <class Real>
-Region beside_walls(const Grid<Real>& grid, const Walls& walls) {
-  return grid.boundary_cells([&](int d, int side) { return walls[d][side].sticks; });
-}
+  [[nodiscard]] SQUALL_INLINE bool is_dirichlet() const { return kind == Kind::dirichlet; }
+  [[nodiscard]] SQUALL_INLINE bool is_convective() const { return kind == Kind::convective; }
+
+  // `value` is the amount at that point, and `width` that of the cell beside the face.
+  template <class Real>
+  [[nodiscard]] SQUALL_INLINE GhostRule<Real> ghost_rule(Real value, Real width) const {
+    if (is_dirichlet()) return {2 * value, -1};
+    return {kind == Kind::neumann ? value * width : 0, 1};
+  }
+
+  // The amount for component c on one side of axis d, beside `cell`.
+  template <bool MayVary = true, class Real>
+  [[nodiscard]] SQUALL_INLINE Real on_face(const Grid<Real>& grid, int c, int d, int side,
+                                           const Index& cell, double time) const {
+    if (!MayVary || !amount.varies()) return static_cast<Real>(amount.constant);
+    return static_cast<Real>(amount(grid.on_boundary(c, d, side, cell, time)));
+  }
+};
+
+using BoundaryConditions = std::array<std::array<BoundaryCondition, 2>, 3>;  // [axis][side]
+
+// By component. A wall or inflow is Dirichlet in all three, and a slip face in the normal one.
+struct VelocityConditions : std::array<BoundaryConditions, 3> {
+  [[nodiscard]] SQUALL_INLINE const BoundaryCondition& normal(int d, int side) const {
+    return (*this)[d][d][side];
+  }
+  [[nodiscard]] SQUALL_INLINE bool is_no_slip(int d, int side) const {
+    return (*this)[(d + 1) % 3][d][side].is_dirichlet();
+  }
+
+  template <class Real>
+  [[nodiscard]] Region beside_no_slip(const Grid<Real>& grid) const {
+    return grid.boundary_cells([&](int d, int side) { return is_no_slip(d, side); });
+  }
+  template <class Real>
+  [[nodiscard]] Region beside_outflows(const Grid<Real>& grid) const {
+    return grid.boundary_cells([&](int d, int side) { return normal(d, side).is_convective(); });
+  }
+};
 
 // The cell of this slab, or of a plane received from a neighbour, that a ghost copies or mirrors.
 template <class Real>
@@ -66,60 +112,5 @@ Region ghost_shell(const Grid<Real>& grid, int above, bool beyond_rows = true) {
   }
   return shell;
 }
-
-// For a shell with one layer above; the outer layer below is for the potential alone.
-// Every ghost, edges and corners too, follows from interior values alone, so the order is free.
-// Walls that vary need the interpreter, whose registers would halve the speed of all others.
-template <class Real, bool WallsVary>
-struct FillGhosts {
-  Grid<Real> grid;
-  Walls walls;
-  Components<Real> velocity;  // unprojected; optional
-  Real* potential;
-  const Control* control;
-  double fraction;  // of the step, at which the velocity holds
-
-  SQUALL_INLINE void operator()(const Index& ghost) const {
-    const Index source = image(grid, ghost);
-    const Real mirrored = potential[grid.offset(source)];
-    const bool has_velocity =
-        velocity[0] != nullptr && std::min({ghost[0], ghost[1], ghost[2]}) >= -1;
-    std::array<Real, 3> values{};  // all loads come first, so that they overlap
-    SQUALL_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      if (has_velocity && grid.spans(c) && !grid.is_shut(c, ghost[c])) {
-        values[c] = ghost_velocity(c, ghost, source);
-      }
-    }
-    potential[grid.offset(ghost)] = mirrored;
-    SQUALL_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      if (has_velocity && grid.spans(c)) velocity[c][grid.offset(ghost)] = values[c];
-    }
-  }
-
-  // Across a wall the projected velocity is 2 U - u. The ghost also holds what the projection will
-  // take from it, which is what it takes from the source.
-  [[nodiscard]] SQUALL_INLINE Real ghost_velocity(int c, const Index& ghost, Index source) const {
-    const bool on_opening = grid.is_open(c, ghost[c]);
-    if (on_opening) source[c] = ghost[c];
-    const Real inner = velocity[c][grid.offset(source)];
-    Real sign = 1;
-    Real from_walls = 0;
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      const int side = ghost[d] < source[d] ? 0 : 1;
-      if (d == c || ghost[d] == source[d] || !walls[d][side].sticks) continue;
-      const double time = control->clock.at(fraction);
-      from_walls += 2 * sign * wall_velocity<WallsVary>(grid, walls, c, d, side, source, time);
-      sign = -sign;
-    }
-    if (sign > 0 || on_opening) return from_walls + sign * inner;
-    const Real taken = projection(
-        potential[grid.offset(source)], potential[grid.offset(image(grid, shifted(source, c, -1)))],
-        grid.axis[c].inv_gap[source[c]], static_cast<Real>(control->bulk_correction[c]));
-    return from_walls - (inner - taken) + taken;
-  }
-};
 
 }  // namespace squall

@@ -12,7 +12,7 @@
 
 namespace squall {
 
-// One face of an end of the domain.
+// One cell face on the domain's boundary.
 struct BoundaryFace {
   int d;
   int side;
@@ -34,12 +34,6 @@ struct BoundaryFace {
   }
 };
 
-template <class Real>
-Region beside_outflows(const Grid<Real>& grid, const Walls& walls) {
-  return grid.boundary_cells(
-      [&](int d, int side) { return grid.axis[d].open[side] && !walls[d][side].sticks; });
-}
-
 // From 1 where fluid comes straight back in through an outflow, to 0 where it leaves or grazes.
 template <class Real>
 SQUALL_INLINE Real head_on_backflow(Real outward_speed, Real squared_cross_speed) {
@@ -47,14 +41,14 @@ SQUALL_INLINE Real head_on_backflow(Real outward_speed, Real squared_cross_speed
   return outward_speed < 0 && squared > 0 ? squared / (squared + squared_cross_speed) : 0;
 }
 
-// Finds the normal velocities at the end of a stage, and sums their flux. It runs before the stage,
-// which overwrites face 0, and parks them in the ghosts of the result.
+// Predicts the normal velocities at the end of a stage, and sums their flux. This runs before the
+// stage kernel, which overwrites face 0, so the predictions wait in the ghosts of the result.
 template <class Real>
 struct PredictOpenFaces {
   using Accumulator = BoundaryFlux;
 
   Stage<Real> stage;
-  Walls walls;
+  VelocityConditions boundary;
   Mask mask;
   StageInterval interval;
   Real viscosity;
@@ -73,7 +67,7 @@ struct PredictOpenFaces {
     const bool blocked = mask.blocks(end.d, at);
     Real value = 0;
     Real increment = 0;
-    if (walls[end.d][end.side].sticks) {
+    if (boundary.normal(end.d, end.side).is_dirichlet()) {
       value = static_cast<Real>(inflow(end));
       // A body's outline on the mesh is known to a cell, so what it covers is uncertain too.
       if (!has_outflow) sums.slack += area * (blocked ? std::fabs(value) / 10 : roughness(end));
@@ -94,10 +88,10 @@ struct PredictOpenFaces {
 
  private:
   [[nodiscard]] SQUALL_INLINE const Formula& profile(const BoundaryFace& end) const {
-    return walls[end.d][end.side].velocity[end.d];
+    return boundary.normal(end.d, end.side).amount;
   }
   [[nodiscard]] SQUALL_INLINE Variables middle(const BoundaryFace& end, double time) const {
-    return stage.grid.on_end(end.d, end.d, end.side, end.cell, time);
+    return stage.grid.on_boundary(end.d, end.d, end.side, end.cell, time);
   }
 
   [[nodiscard]] SQUALL_INLINE double inflow(const BoundaryFace& end) const {
@@ -154,23 +148,24 @@ struct PredictOpenFaces {
   }
 };
 
-// Moves the proposed velocities into place, balanced so that the pressure equation has a solution.
+// Moves the predicted velocities into place, balanced so that the pressure equation has a solution.
 template <class Real>
 struct ImposeOpenFaces {
   Stage<Real> stage;
-  Walls walls;
+  VelocityConditions boundary;
   Mask mask;
 
   SQUALL_INLINE void operator()(const Index& cell, int box) const {
     const BoundaryFace end(cell, box);
-    const std::int64_t parked = stage.grid.offset(end.ghost());
+    const std::int64_t predicted = stage.grid.offset(end.ghost());
     const std::int64_t at = stage.grid.offset(end.face());
-    const bool is_outlet = !walls[end.d][end.side].sticks && !mask.blocks(end.d, at);
-    const double speed = end.outwards() * stage.next[end.d][parked];
+    const bool is_outlet =
+        boundary.normal(end.d, end.side).is_convective() && !mask.blocks(end.d, at);
+    const double speed = end.outwards() * stage.next[end.d][predicted];
     stage.next[end.d][at] =
         static_cast<Real>(end.outwards() * stage.control->boundary_flux.balanced(speed, is_outlet));
     if (stage.increment[end.d] != nullptr) {
-      stage.increment[end.d][at] = stage.increment[end.d][parked];
+      stage.increment[end.d][at] = stage.increment[end.d][predicted];
     }
   }
 };
@@ -182,7 +177,7 @@ template <class Real>
 struct ExtendOutflow {
   Grid<Real> grid;
   Components<Real> velocity;
-  Unprojected<Real> state;  // the same
+  Unprojected<Real> state;  // of that velocity
   Real viscosity;
 
   SQUALL_INLINE void operator()(const Index& cell, int box) const {
@@ -194,7 +189,7 @@ struct ExtendOutflow {
   }
 
   SQUALL_INLINE void extend(const BoundaryFace& end, int c) const {
-    if (grid.is_sealed(c, end.cell[c]) || grid.cells(end.d) == 1) return;
+    if (grid.is_boundary_face(c, end.cell[c]) || grid.cells(end.d) == 1) return;
     const Real* normal = velocity[end.d] + grid.offset(end.face());
     const Real speed = end.outwards() * (*normal + normal[grid.offset(along(c, -1))]) / 2;
     if (speed == 0) return;

@@ -23,7 +23,7 @@ struct OutletNumbers {
   Index cells{};  // of the whole mesh
   int first_plane = 0;
   int count = 0;
-  std::array<const std::uint8_t*, 6> by_end{};  // 2 d + side; then by place() in the layer()
+  std::array<const std::uint8_t*, 6> by_face{};  // 2 d + side; then by place() in the layer()
 
   static SQUALL_INLINE Index layer(const Index& cells, int d) {
     return shifted(cells, d, 1 - cells[d]);
@@ -34,12 +34,12 @@ struct OutletNumbers {
   }
 
   SQUALL_INLINE int operator()(const BoundaryFace& end) const {
-    return by_end[2 * end.d + end.side]
-                 [place(layer(cells, end.d), end.d, shifted(end.cell, slab_axis, first_plane))];
+    return by_face[2 * end.d + end.side]
+                  [place(layer(cells, end.d), end.d, shifted(end.cell, slab_axis, first_plane))];
   }
 };
 
-// By outlet.
+// The integral of a pressure over each outlet, and the outlet's area.
 struct OutletPressures {
   std::array<double, most_outlets> integral{};
   std::array<double, most_outlets> area{};
@@ -51,13 +51,13 @@ struct OutletPressures {
       area[n] += other.area[n];
     }
   }
-  // Of an outlet's mean over the first's.
+  // An outlet's mean pressure less the first outlet's.
   [[nodiscard]] SQUALL_INLINE double excess(int outlet) const {
     return integral[outlet] / area[outlet] - integral[0] / area[0];
   }
 };
 
-// It is extrapolated from the last two cells.
+// The pressure on a face is extrapolated from the last two cells.
 template <class Real>
 struct OutletPressureReduction {
   using Accumulator = OutletPressures;
@@ -87,13 +87,13 @@ struct OutletBalance {
   int count = 0;  // transfer n leads from outlet 0 to outlet n + 1
   // The flux of each transfer, per unit by which each later outlet's mean exceeds the first's.
   std::array<std::array<double, capacity>, capacity> levelling{};
-  std::array<double, capacity>
-      head{};                 // the hydrostatic pressure on outlet n + 1, over the first's
+  // The hydrostatic pressure on outlet n + 1, less that on the first.
+  std::array<double, capacity> head{};
   OutletPressures pressures;  // of the potential that is being levelled
   OutletPressures at_start;   // of the potential with which the step began
   std::array<double, capacity> flux{};
 
-  // Outwards, through one outlet.
+  // The speed that the transfers add through one outlet, outwards.
   [[nodiscard]] SQUALL_INLINE double speed(int through) const {
     double net = 0;
     for (int n = 0; n < count; ++n) {
@@ -112,6 +112,7 @@ struct PotentialWeights {
   double at_start = 0;
 };
 
+// Finds the flux of each transfer that levels the outlets. Launch over a single cell.
 struct BalanceOutlets {
   OutletBalance* balance;
   PotentialWeights weights;

@@ -1,26 +1,23 @@
-// The door to the back ends, and the only file that knows whether CUDA was built in.
+// The door to the back ends.
 #include "kernels/core/backend.hpp"
 
 #include <stdexcept>
-
-#include "kernels/cpu/backend.hpp"
-#include "kernels/gpu/backend.hpp"
 
 namespace squall {
 
 template <class Real>
 std::unique_ptr<Backend<Real>> make_backend([[maybe_unused]] Storage& storage,
                                             const Layout& layout) {
-#ifdef SQUALL_CUDA
-  if (storage.device().is_gpu()) return gpu::make_backend<Real>(storage, layout);
-#endif
+  if constexpr (SQUALL_CUDA) {
+    if (storage.device().is_gpu()) return gpu::make_backend<Real>(storage, layout);
+  }
   return cpu::make_backend<Real>(layout);
 }
 
 template std::unique_ptr<Backend<float>> make_backend(Storage&, const Layout&);
 template std::unique_ptr<Backend<double>> make_backend(Storage&, const Layout&);
 
-#ifndef SQUALL_CUDA
+#if !SQUALL_CUDA
 GpuCensus find_gpus() { return {.count = 0, .why_none = "this build has no CUDA"}; }
 
 std::unique_ptr<Device> open_gpu(int /*index*/) { throw std::runtime_error(find_gpus().why_none); }

@@ -25,9 +25,10 @@ struct alignas(16) Spacing {
 template <class Real>
 using Spacings = std::array<Spacing<Real>, 3>;
 
-// Of the control volume of component c along axis d; no_component is the cell itself.
+// Stands for the cell centre where a function takes a component of the staggered velocity.
 inline constexpr int no_component = -1;
 
+// The length along axis d of the control volume of component c.
 template <class Real>
 SQUALL_INLINE Real length(const Spacings<Real>& spacing, int c, int d) {
   return c == d ? spacing[d].gap : spacing[d].width;
@@ -38,7 +39,7 @@ SQUALL_INLINE Real volume(const Spacings<Real>& spacing, int c) {
   return length(spacing, c, 0) * length(spacing, c, 1) * length(spacing, c, 2);
 }
 
-// Of the cell's faces across axis d.
+// The area of the cell's faces across axis d.
 template <class Real>
 SQUALL_INLINE Real face_area(const Spacings<Real>& spacing, int d) {
   return volume(spacing, no_component) * spacing[d].inv_width;
@@ -63,10 +64,10 @@ struct GridAxis {
   Real uniform_width = 0;  // of all cells, or 0 if they differ
   Real uniform_inv_width = 0;
   std::array<Edge, 2> edge{};
-  std::array<bool, 2> open{};   // whether a closed end is an inflow or outflow
+  std::array<bool, 2> open{};   // whether a physical edge is an inflow or outflow
   std::array<double, 2> end{};  // coordinates of the domain's two ends
 
-  // A kernel that knows the axis to be even needs no table, and fewer registers.
+  // A kernel that knows the axis to be uniform needs no table, and fewer registers.
   template <bool Uniform = false>
   [[nodiscard]] SQUALL_INLINE Spacing<Real> spacing(int i) const {
     constexpr Real half = 0.5;
@@ -105,24 +106,31 @@ struct Grid {
     return UniformPlanes && d != slab_axis ? axis[d].uniform_inv_width : axis[d].inv_gap[i];
   }
 
-  // Whether face i of axis d lies on or beyond a closed end, where no stage moves the velocity.
-  [[nodiscard]] SQUALL_INLINE bool is_sealed(int d, int i) const {
+  // Whether face i of axis d lies on or beyond the boundary, where the boundary condition sets
+  // the normal velocity and the momentum equation does not.
+  [[nodiscard]] SQUALL_INLINE bool is_boundary_face(int d, int i) const {
     return (i <= 0 && axis[d].edge[0] == Edge::physical) ||
            (i >= cells(d) && axis[d].edge[1] == Edge::physical);
   }
-  // Of the sealed faces, only these have a normal velocity.
+  // Of those faces, the open ones belong to an inflow or outflow. On all others the velocity is 0.
   [[nodiscard]] SQUALL_INLINE bool is_open(int d, int i) const {
     return (i == 0 && axis[d].open[0]) || (i == cells(d) && axis[d].open[1]);
   }
-  [[nodiscard]] SQUALL_INLINE bool is_shut(int d, int i) const {
-    return is_sealed(d, i) && !is_open(d, i);
+  [[nodiscard]] SQUALL_INLINE bool is_impermeable(int d, int i) const {
+    return is_boundary_face(d, i) && !is_open(d, i);
   }
-  // Whether cell i of axis d touches the closed end on that side.
+  // Whether cell i of axis d touches the boundary on that side.
   [[nodiscard]] SQUALL_INLINE bool touches(int d, int side, int i) const {
     return axis[d].edge[side] == Edge::physical && i == (side == 0 ? 0 : cells(d) - 1);
   }
 
-  // Box 2 d + side holds the cells beside that end if it is closed and wanted(d, side), or none.
+  // Where a cell's upper face along axis d is stored, even before any ghosts are filled.
+  [[nodiscard]] SQUALL_INLINE Index upper_face(int d, const Index& cell) const {
+    const bool wraps = cell[d] + 1 == cells(d) && axis[d].edge[1] == Edge::wrap;
+    return shifted(cell, d, wraps ? -cell[d] : 1);
+  }
+
+  // Box 2 d + side holds the cells beside that face of the boundary if wanted(d, side), or none.
   template <class Wanted>
   [[nodiscard]] Region boundary_cells(const Wanted& wanted) const {
     Region region;
@@ -136,7 +144,7 @@ struct Grid {
     return region;
   }
 
-  // Where component c of the cell lives, and when.
+  // The variables x, y, z and t of an expression, at the point where component c of the cell lives.
   [[nodiscard]] SQUALL_INLINE Variables variables(int c, const Index& cell, double time) const {
     Variables values{};
     SQUALL_UNROLL
@@ -147,9 +155,9 @@ struct Grid {
     return values;
   }
 
-  // The same, moved onto the domain's end on one side of axis d.
-  [[nodiscard]] SQUALL_INLINE Variables on_end(int c, int d, int side, const Index& cell,
-                                               double time) const {
+  // That point, moved onto the boundary on one side of axis d.
+  [[nodiscard]] SQUALL_INLINE Variables on_boundary(int c, int d, int side, const Index& cell,
+                                                    double time) const {
     Variables values = variables(c, cell, time);
     values[position_variable + d] = axis[d].end[side];
     return values;

@@ -14,7 +14,7 @@ namespace squall {
 
 using Index = std::array<int, 3>;
 
-// The axis of the line solves, of the GPU's marches and of the split among ranks.
+// The axis of the tridiagonal solves, of the GPU's marches and of the split among ranks.
 inline constexpr int slab_axis = 2;
 
 inline constexpr int ghost_width = 2;
@@ -122,7 +122,7 @@ struct Layout {
   static constexpr int alignment = 128;  // bytes
 
   Index cells{};
-  bool is_2d = false;  // 2D
+  bool is_2d = false;
   Strides strides;
   std::int64_t origin = 0;  // of cell (0, 0, 0) in the allocation
   std::int64_t size = 0;

@@ -28,9 +28,10 @@ struct SetInitialField {
   Real* field;
 
   SQUALL_INLINE void operator()(const Index& cell) const {
-    const bool shut = component != no_component && grid.is_shut(component, cell[component]);
+    const bool impermeable =
+        component != no_component && grid.is_impermeable(component, cell[component]);
     const double value = formula(grid.variables(component, cell, 0)) + noise * random(cell);
-    field[grid.offset(cell)] = shut ? 0 : static_cast<Real>(value);
+    field[grid.offset(cell)] = impermeable ? 0 : static_cast<Real>(value);
   }
 
   // Uniform in [-1, 1). The value depends only on the seed and on the cell and component in the

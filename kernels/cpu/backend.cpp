@@ -1,33 +1,41 @@
-#include "kernels/cpu/backend.hpp"
-
+// The CPU's back end: threaded, vectorised loops, with FFTW and BLAS.
+#include <algorithm>
 #include <vector>
 
-#include "kernels/cpu/cosine.hpp"
-#include "kernels/cpu/diffusion.hpp"
-#include "kernels/cpu/eddy_viscosity.hpp"
-#include "kernels/cpu/loops.hpp"
-#include "kernels/cpu/pressure_lines.hpp"
-#include "kernels/cpu/reduction.hpp"
-#include "kernels/cpu/scalar.hpp"
 #include "kernels/cpu/stage.hpp"
-#include "kernels/cpu/statistics.hpp"
 #include "kernels/cpu/transforms.hpp"
+#include "kernels/cpu/tridiagonal.hpp"
 
 namespace squall::cpu {
 namespace {
 
+// Adjacent lines of the pressure equation, as solve_bundle() takes them.
+template <class Real>
+struct PressureBundle {
+  static constexpr bool alike = false;
+
+  const TridiagonalSystems<Real> lines;
+  int first;
+  int width;
+  int rows = lines.rows;
+
+  SQUALL_INLINE void prepare(int k) const {
+    if (k + rows_ahead < rows) prefetch(&value(k + rows_ahead, 0), width);
+  }
+  [[nodiscard]] SQUALL_INLINE Segment<Real> first_row(int n) const { return row(0, n); }
+  [[nodiscard]] SQUALL_INLINE Segment<Real> row(int k, int n) const {
+    return lines.row(k, lines.eigenvalue[column(n)], value(k, n));
+  }
+  [[nodiscard]] SQUALL_INLINE Real& value(int k, int n) const {
+    return lines.values[lines.at(k, first) + n];
+  }
+  [[nodiscard]] SQUALL_INLINE int column(int n) const { return first + n; }
+};
+
 template <class Real>
 class CpuBackend final : public Backend<Real> {
  public:
-  explicit CpuBackend(const Layout& layout)
-      : rows_(layout.cells[slab_axis]), row_momentum_(row_count(layout.interior())) {}
-
-  void for_each(const Region& region, const CellKernel<Real>& kernel) override {
-    std::visit([&](const auto& chosen) { cpu::for_each(region, chosen); }, kernel);
-  }
-  void run(const Region& region, const StatisticsKernel<Real>& kernel) override {
-    run_statistics(region, kernel);
-  }
+  explicit CpuBackend(const Layout& layout) : row_momentum_(row_count(layout.interior())) {}
 
   void advance(const Stage<Real>& stage) override { cpu::advance(stage, std::span(row_momentum_)); }
   void finish_divergence(const Stage<Real>& stage) override { cpu::finish_divergence(stage); }
@@ -40,9 +48,23 @@ class CpuBackend final : public Backend<Real> {
   [[nodiscard]] bool projects_in_place() const override { return true; }
   [[nodiscard]] bool wraps_rows(const Grid<Real>& /*grid*/) const override { return false; }
 
-  [[nodiscard]] int rows_per_piece() const override { return rows_; }
+  void find_eddy_viscosity(const EddyModel<Real>& model) override {
+    cpu::find_eddy_viscosity(model);
+  }
+  FlowSums reduce_flow(const FlowReduction<Real>& reduction) override {
+    cpu::for_each(reduction.grid.layout.with_halo(), reduction.projection());
+    return cpu::reduce(reduction);
+  }
+
+  // Each line is one partition. Wide bundles read memory in long runs; narrow ones share few
+  // columns among more threads.
   void solve(const TridiagonalSystems<Real>& lines, TridiagonalPass pass) override {
-    solve_lines(lines, pass);
+    const int width = lines.columns > 8192 ? wide_bundle : narrow_bundle;
+#pragma omp parallel for schedule(static) if (lines.at(lines.rows, 0) > worth_threads)
+    for (int first = 0; first < lines.columns; first += width) {
+      solve_bundle(PressureBundle<Real>{lines, first, std::min(width, lines.columns - first)}, pass,
+                   lines.partitions, lines.ends);
+    }
   }
 
   Transform<Real> plan(const FourierPlan& plan) override { return plan_fourier<Real>(plan); }
@@ -50,14 +72,6 @@ class CpuBackend final : public Backend<Real> {
   RealModesTransform<Real> plan(const RealModesPlan& /*plan*/) override { return {}; }
 
  private:
-  void run_reduction(const Reduction<Real>& reduction, void* sums) override {
-    reduce(reduction, sums);
-  }
-  void run_step_reduction(const StepReduction<Real>& reduction, void* sums) override {
-    reduce(reduction, sums);
-  }
-
-  int rows_;
   std::vector<Momentum> row_momentum_;
 };
 

@@ -1,4 +1,4 @@
-// CPU loops for the reordering and twiddling that turn a Fourier transform into a cosine one.
+// What turns a Fourier transform into a cosine one, a strip at a time.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@
 
 namespace squall::cpu {
 
-// Calls move(n, offset in `order`) for each cell n of a strip. Even-numbered and odd-numbered cells
-// each have a fixed stride, which the loop must show to vectorise.
+// Calls move(n, place) for each cell of a strip, with its place in the order. Even and odd cells
+// each have a fixed stride, which the loop must see to vectorise.
 template <class Move>
 SQUALL_INLINE void for_each_place(const TransformOrder& order, const Index& first, int length,
                                   const Move& move) {
@@ -39,11 +39,5 @@ SQUALL_INLINE void place_strip(const Real* values, const TransformOrder& order, 
     ordered[place] = values[n];
   });
 }
-
-// Covers kernel.planes planes, whatever the region's extent along the slab axis.
-template <class Real>
-void for_each(const Region& region, const RestoreOrder<Real>& kernel);
-template <class Real>
-void for_each(const Region& region, const Twiddle<Real>& kernel);
 
 }  // namespace squall::cpu

@@ -1,29 +1,29 @@
-#include "kernels/cpu/diffusion.hpp"
-
+// Implicit diffusion on the CPU: a field at a time, on whole lines.
 #include <algorithm>
 
 #include "kernels/cpu/tridiagonal.hpp"
+#include "kernels/linear/implicit_diffusion.hpp"
 
 namespace squall::cpu {
 namespace {
 
-// The cells in which the field is not sealed.
+// The cells in which the field may change: all but those of a normal velocity on the boundary.
 template <class Real>
 Box free_cells(const Grid<Real>& grid, const Diffusing<Real>& field) {
   Box box = grid.layout.interior();
-  if (field.is_sealed(grid, box.low)) box.low[field.component] = 1;
+  if (field.is_boundary_face(grid, box.low)) box.low[field.component] = 1;
   return box;
 }
 
-// Calls work(number of the field, first cell, length) for the strips of those.
+// Calls work(number of the field, first cell, length) for each strip of free cells.
 template <class Kernel, class Work>
 void for_each_free_strip(const Kernel& kernel, const Work& work) {
   for_each_strip(kernel.grid.layout.interior(), [&](const Index& first, int length) {
     for (int number = 0; number < kernel.fields.count; ++number) {
       const Index low = free_cells(kernel.grid, kernel.fields.field[number]).low;
-      const int sealed = std::max(low[0] - first[0], 0);
-      if (first[1] < low[1] || first[2] < low[2] || sealed == length) continue;
-      work(number, shifted(first, 0, sealed), length - sealed);
+      const int fixed = std::max(low[0] - first[0], 0);
+      if (first[1] < low[1] || first[2] < low[2] || fixed == length) continue;
+      work(number, shifted(first, 0, fixed), length - fixed);
     }
   });
 }
@@ -53,7 +53,7 @@ SQUALL_VECTORISED void add_diffusion(const AddDiffusion<Real>& __restrict kernel
   alignas(64) Strip<Real> laplacian;
   for (int n = 0; n < length; ++n) laplacian[n] = 0;
   const Diffusing<Real> unmasked{
-      .component = field.component, .current = field.current, .ends = {}, .mask = {}};
+      .component = field.component, .current = field.current, .boundary = {}, .mask = {}};
   for_constants<0, 1, 2>([&](auto d) SQUALL_INLINE_LAMBDA {
     const auto add = [&](const Diffusing<Real>& chosen) SQUALL_INLINE_LAMBDA {
       for (int n = 0; n < length; ++n) {
@@ -85,7 +85,8 @@ int bundle_axis(const Layout& layout, int d) {
   return layout.is_2d ? 2 : 1;
 }
 
-// Only bodies make the networks of parallel lines differ. Adjacent lines touch in memory.
+// Parallel lines, as solve_bundle() takes them. They are Alike, with one matrix, unless there are
+// bodies. Adjacent lines touch in memory.
 template <class Real, bool Alike, bool Adjacent>
 class DiffusionBundle {
  public:
@@ -122,10 +123,10 @@ class DiffusionBundle {
     for (int n = 0; n < distinct; ++n) mass_[n] = line_.mass(r, aside(n));
   }
   [[nodiscard]] SQUALL_INLINE Segment<Real> first_row(int n) const {
-    if (!line_.is_sealed(0)) return row(0, n);
-    Segment<Real> sealed = Line::sealed_row();
-    sealed.source.high = value(0, n);  // so that an open face is solved to what it holds
-    return sealed;
+    if (!line_.is_boundary_face(0)) return row(0, n);
+    Segment<Real> fixed = Line::boundary_row();
+    fixed.source.high = value(0, n);  // so that an open face is solved to what it holds
+    return fixed;
   }
   [[nodiscard]] SQUALL_INLINE Segment<Real> row(int r, int n) const {
     const int m = Alike ? 0 : n;
@@ -161,7 +162,7 @@ void solve_lines_of(const SolveDiffusion<Real>& kernel, int number, const Box& c
   const int width = cells.extent()[bundle_axis(kernel.grid.layout, d)];
   solve_bundle(
       DiffusionBundle<Real, Alike, Adjacent>(kernel, number, cells.with(d, 0, 1).low, width),
-      kernel.pass, kernel.pieces, kernel.ends);
+      kernel.pass, kernel.partitions, kernel.ends);
 }
 
 template <class Real>
@@ -179,7 +180,7 @@ void for_each(const Region& /*region*/, const AddDiffusion<Real>& kernel) {
   for_each_free_strip(kernel, [&](auto... strip) { add_diffusion(kernel, strip...); });
 }
 
-// Lines that are sealed throughout are left out: among ranks, their ends are never read.
+// Lines that lie on the boundary throughout are left out: among ranks, their ends are never read.
 template <class Real>
 void for_each(const Region& /*region*/, const SolveDiffusion<Real>& kernel) {
   const Layout& layout = kernel.grid.layout;

@@ -1,12 +1,14 @@
-#include "kernels/cpu/eddy_viscosity.hpp"
+// The eddy viscosity on the CPU, strip by strip.
+#include "kernels/turbulence/eddy_viscosity.hpp"
 
 #include "kernels/cpu/inner_cells.hpp"
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/stage.hpp"
 
 namespace squall::cpu {
 namespace {
 
-// With no regard to walls.
+// For cells that touch no boundary. Van Driest's damping would not vectorise, and is left out.
 template <class Kernel>
 SQUALL_VECTORISED void find_inner(const Kernel& given, const Index first, int length) {
   Kernel kernel = given;
@@ -16,7 +18,7 @@ SQUALL_VECTORISED void find_inner(const Kernel& given, const Index first, int le
   for (int n = 0; n < length; ++n) kernel(shifted(first, 0, n));
 }
 
-// Damping is an exponential, which stays the same along a row unless that ends at a wall.
+// Applies that damping, which is constant along a row unless the row ends at a wall.
 template <class Real>
 void damp(const EddyModel<Real>& model, const Index& first, int length) {
   const bool varies = model.per_drag[0] != 0 || model.per_drag[1] != 0;
@@ -28,11 +30,9 @@ void damp(const EddyModel<Real>& model, const Index& first, int length) {
   }
 }
 
-}  // namespace
-
 template <class Real, SubgridModel Model>
-void for_each(const Region& region, const FindEddyViscosity<Real, Model>& kernel) {
-  for_each_strip(region, [&](const Index& first, int length) {
+void find_in_slab(const FindEddyViscosity<Real, Model>& kernel) {
+  for_each_strip(kernel.grid.layout.interior(), [&](const Index& first, int length) {
     const auto [from, to] = clear_of_boundaries(kernel.grid, first, length);
     const auto [i, j, k] = first;
     run_row(kernel, 0, i, i + from, j, k);
@@ -43,12 +43,14 @@ void for_each(const Region& region, const FindEddyViscosity<Real, Model>& kernel
   });
 }
 
-using enum SubgridModel;
-template void for_each(const Region&, const FindEddyViscosity<float, smagorinsky>&);
-template void for_each(const Region&, const FindEddyViscosity<double, smagorinsky>&);
-template void for_each(const Region&, const FindEddyViscosity<float, wale>&);
-template void for_each(const Region&, const FindEddyViscosity<double, wale>&);
-template void for_each(const Region&, const FindEddyViscosity<float, vreman>&);
-template void for_each(const Region&, const FindEddyViscosity<double, vreman>&);
+}  // namespace
+
+template <class Real>
+void find_eddy_viscosity(const EddyModel<Real>& model) {
+  with_kernel_of(model, [](const auto& kernel) { find_in_slab(kernel); });
+}
+
+template void find_eddy_viscosity(const EddyModel<float>&);
+template void find_eddy_viscosity(const EddyModel<double>&);
 
 }  // namespace squall::cpu

@@ -22,7 +22,7 @@ std::unique_lock<std::mutex> claim_blas() {
   return is_thread_safe ? std::unique_lock<std::mutex>() : std::unique_lock(turn);
 }
 
-Eigensystem ring_eigensystem(std::vector<double> diagonal, std::vector<double> link) {
+Eigensystem cyclic_eigensystem(std::vector<double> diagonal, std::vector<double> link) {
   const std::size_t n = diagonal.size();
   const auto order = static_cast<lapack_int>(n);
   const bool tridiagonal = link.back() == 0;

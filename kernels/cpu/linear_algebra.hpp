@@ -18,6 +18,6 @@ struct Eigensystem {
 
 // The eigensystem of the symmetric cyclic tridiagonal matrix with A[i][i] = diagonal[i] and A[i][(i
 // + 1) % n] = link[i]. With a last link of zero, the matrix is plain tridiagonal.
-Eigensystem ring_eigensystem(std::vector<double> diagonal, std::vector<double> link);
+Eigensystem cyclic_eigensystem(std::vector<double> diagonal, std::vector<double> link);
 
 }  // namespace squall::cpu

@@ -26,6 +26,17 @@
 #define SQUALL_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+namespace squall {
+// clang-format off
+template <class Real> struct Project;
+template <class Real> struct RetakeDivergence;
+template <class Real> struct RestoreOrder;
+template <class Real> struct Twiddle;
+template <class Real> struct AddDiffusion;
+template <class Real> struct SolveDiffusion;
+// clang-format on
+}  // namespace squall
+
 namespace squall::cpu {
 
 // Rows are worked in strips whose temporaries fit on the stack.
@@ -100,7 +111,6 @@ void run_row(const Kernel& __restrict kernel, int box, int first, int end, int j
   for (int i = first; i < end; ++i) visit_cell(kernel, {i, j, k}, box);
 }
 
-// Kernels whose speed matters have overloads of their own.
 template <class Kernel>
 void for_each(const Region& region, const Kernel& kernel) {
   for_each_row(region, [&](int box, int first, int end, int j, int k) {
@@ -108,7 +118,40 @@ void for_each(const Region& region, const Kernel& kernel) {
   });
 }
 
-// Ends a stage over a strip of one field, from `at` on. `kept` and `stored` are optional.
+// The kernels whose speed matters have vectorised loops of their own. All but the first two cover
+// their whole slab, whatever the region.
+// clang-format off
+template <class Real> void for_each(const Region& region, const Project<Real>& projection);
+template <class Real> void for_each(const Region& region, const RetakeDivergence<Real>& retake);
+template <class Real> void for_each(const Region& region, const RestoreOrder<Real>& kernel);
+template <class Real> void for_each(const Region& region, const Twiddle<Real>& kernel);
+template <class Real> void for_each(const Region& region, const AddDiffusion<Real>& kernel);
+template <class Real> void for_each(const Region& region, const SolveDiffusion<Real>& kernel);
+// clang-format on
+
+// Accumulates plane by plane, so that the result does not depend on the number of threads.
+template <class Reduction>
+Reduction::Accumulator reduce(const Reduction& reduction) {
+  const Region region = reduction.region();
+  typename Reduction::Accumulator total{};
+  for (int n = 0; n < region.count; ++n) {
+    const Box& box = region.boxes[n];
+    std::vector<typename Reduction::Accumulator> planes(box.extent()[2]);
+#pragma omp parallel for schedule(static) if (volume(box.extent()) > worth_threads)
+    for (int k = box.low[2]; k < box.high[2]; ++k) {
+      typename Reduction::Accumulator plane{};
+      for (int j = box.low[1]; j < box.high[1]; ++j) {
+        for (int i = box.low[0]; i < box.high[0]; ++i) reduction({i, j, k}, n, plane);
+      }
+      planes[k - box.low[2]] = plane;
+    }
+    for (const auto& plane : planes) total.merge(plane);
+  }
+  return total;
+}
+
+// Applies a stage's weights to a strip of one field, from offset `at` on. `kept` and `stored`,
+// which receives the increment, are optional.
 template <class Weights, class Real>
 SQUALL_INLINE void blend_strip(const Weights& weights, const Real* current, const Real* increment,
                                const Real* kept, Real* next, Real* stored, std::int64_t at,

@@ -1,11 +1,11 @@
-#include "kernels/cpu/scalar.hpp"
-
+// A scalar's stage on the CPU, strip by strip.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 
 #include "kernels/cpu/inner_cells.hpp"
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/stage.hpp"
 
 namespace squall::cpu {
 namespace {
@@ -43,7 +43,8 @@ struct StripChanges {
     }
   }
 
-  // Far from bodies and ends, which a copy of the stage is told, so that their tests fold away.
+  // For cells far from bodies and boundaries. A copy of the stage has neither, so the tests for
+  // them fold away and the loop vectorises.
   template <class Terms>
   SQUALL_VECTORISED void find_inner(const ScalarStage<Real>& given, const Index first, int from,
                                     int to) {

@@ -44,7 +44,7 @@ struct RowUpdate {
     const std::int64_t at = grid.offset(first);
     blend_strip(stage.weights, velocity[c], increment.data(), stage.kept[c], stage.next[c],
                 stage.increment[c], at, length);
-    if (grid.is_sealed(c, first[c])) std::fill_n(stage.next[c] + at, c == 0 ? 1 : length, 0);
+    if (grid.is_boundary_face(c, first[c])) std::fill_n(stage.next[c] + at, c == 0 ? 1 : length, 0);
   }
 
   SQUALL_INLINE void note_rate(const Index& first, int length) const {

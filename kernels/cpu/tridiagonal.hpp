@@ -7,7 +7,7 @@
 //     first_row(n)          the Segment of row 0 in system n
 //     row(k, n)             the Segment of any other row
 //     value(k, n)           a reference to the solution
-//     column(n)             the index of system n in `pieces` and `ends`
+//     column(n)             the index of system n in `partitions` and `ends`
 #pragma once
 
 #include <cstdint>
@@ -88,8 +88,8 @@ SQUALL_INLINE void eliminate_row(const Bundle& bundle, int k, BundleSegments<Rea
 // condensed, and a thread's scratch space holds the Nodes of just one.
 template <class Real, class Bundle>
 SQUALL_VECTORISED void eliminate_bundle(Bundle& __restrict bundle, TridiagonalPass pass,
-                                        const Segments<Real> pieces, const EndValues<Real>* ends,
-                                        Real* __restrict scratch) {
+                                        const Segments<Real> partitions,
+                                        const EndValues<Real>* ends, Real* __restrict scratch) {
   using Nodes = BundleNodes<Real, Bundle::alike>;
   const int width = bundle.width;
   const std::int64_t step = pass == TridiagonalPass::condense ? 0 : Nodes::size(width);
@@ -111,7 +111,7 @@ SQUALL_VECTORISED void eliminate_bundle(Bundle& __restrict bundle, TridiagonalPa
   for (int n = 0; n < width; ++n) {
     const Segment<Real> whole{segments.network(Bundle::alike ? 0 : n), segments.source(n)};
     if (pass == TridiagonalPass::condense) {
-      pieces.set(bundle.column(n), whole);
+      partitions.set(bundle.column(n), whole);
       continue;
     }
     const EndValues<Real> known =
@@ -130,10 +130,10 @@ SQUALL_VECTORISED void eliminate_bundle(Bundle& __restrict bundle, TridiagonalPa
 }
 
 template <class Real, class Bundle>
-void solve_bundle(Bundle&& bundle, TridiagonalPass pass, const Segments<Real>& pieces,
+void solve_bundle(Bundle&& bundle, TridiagonalPass pass, const Segments<Real>& partitions,
                   const EndValues<Real>* ends) {
   using Nodes = BundleNodes<Real, std::remove_reference_t<Bundle>::alike>;
-  eliminate_bundle(bundle, pass, pieces, ends,
+  eliminate_bundle(bundle, pass, partitions, ends,
                    thread_scratch<Real>(Nodes::size(bundle.width) * bundle.rows));
 }
 

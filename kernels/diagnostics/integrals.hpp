@@ -17,7 +17,7 @@ SQUALL_INLINE double larger(double a, double b) { return a > b || std::isnan(a) 
 
 struct FlowSums {
   double energy = 0;            // integral of |u|^2 / 2
-  double squared_slopes = 0;    // integral of |grad u|^2, without the half cells beside walls
+  double squared_gradient = 0;  // integral of |grad u|^2, without the half cells beside walls
   double eddy_dissipation = 0;  // integral of the subgrid dissipation, likewise
   Momentum momentum{};
   double max_divergence = 0;
@@ -25,7 +25,7 @@ struct FlowSums {
 
   SQUALL_INLINE void merge(const FlowSums& other) {
     energy += other.energy;
-    squared_slopes += other.squared_slopes;
+    squared_gradient += other.squared_gradient;
     eddy_dissipation += other.eddy_dissipation;
     momentum.merge(other.momentum);
     max_divergence = larger(max_divergence, other.max_divergence);
@@ -71,7 +71,7 @@ struct FlowReduction {
   SQUALL_INLINE void add(const Stencil& u, const Spacings<Real>& spacing, const Index& cell,
                          Accumulator& sums) const {
     const double half_cell = volume(spacing, no_component) / 2;
-    Real squared_slopes = 0;
+    Real squared_gradient = 0;
     SQUALL_UNROLL
     for (int c = 0; c < 3; ++c) {
       if (!u.spans(c)) continue;
@@ -85,13 +85,14 @@ struct FlowReduction {
         if (!u.spans(d)) continue;
         const Real gradient = derivative(u, spacing, c, d, c == d ? 1 : 0);
         const Real edge = spacing[c].gap * spacing[d].gap * spacing[c == d ? c : 3 - c - d].width;
-        const Real in_fluid = grid.is_sealed(d, cell[d]) ? 0 : edge;
-        squared_slopes += gradient * gradient * (c == d ? volume(spacing, no_component) : in_fluid);
+        const Real in_fluid = grid.is_boundary_face(d, cell[d]) ? 0 : edge;
+        squared_gradient +=
+            gradient * gradient * (c == d ? volume(spacing, no_component) : in_fluid);
       }
     }
-    sums.squared_slopes += squared_slopes;
+    sums.squared_gradient += squared_gradient;
     sums.max_divergence = larger(sums.max_divergence, std::fabs(divergence(u, spacing)));
-    Real rate = stability_rate(u, spacing, cfl_coefficients);
+    Real rate = cfl_rate(u, spacing, cfl_coefficients);
     if constexpr (HasEddyViscosity) {
       const auto eddy = field_around<ExtraField::eddy_viscosity>(u, eddy_viscosity, grid, cell);
       sums.eddy_dissipation += eddy_dissipation(grid, u, eddy, spacing, cell);
@@ -102,7 +103,7 @@ struct FlowReduction {
 };
 
 struct WallSums {
-  double squared_slopes = 0;  // integral of |grad u|^2 over the half cells beside walls
+  double squared_gradient = 0;  // integral of |grad u|^2 over the half cells beside walls
   double eddy_dissipation = 0;
   std::array<double, 12> stresses{};  // integrals of the shear stress over each wall
 
@@ -112,7 +113,7 @@ struct WallSums {
   }
 
   SQUALL_INLINE void merge(const WallSums& other) {
-    squared_slopes += other.squared_slopes;
+    squared_gradient += other.squared_gradient;
     eddy_dissipation += other.eddy_dissipation;
     SQUALL_UNROLL
     for (int n = 0; n < 12; ++n) stresses[n] += other.stresses[n];
@@ -153,7 +154,7 @@ struct WallReduction {
                         CentreStencil<Real>{eddy_viscosity + u.at, grid.layout.strides}, c, d,
                         side);
           const double squared = shear * shear * half_area * spacing[d].width / 2;
-          sums.squared_slopes += squared;
+          sums.squared_gradient += squared;
           sums.eddy_dissipation += eddy * squared;
           sums.stresses[Accumulator::place(c, d, side)] +=
               (viscosity + eddy) * shear * (1 - 2 * side) * half_area;

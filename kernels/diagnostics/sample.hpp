@@ -102,8 +102,9 @@ struct Scatter {
   SQUALL_INLINE void operator()(const Index& launched) const {
     const std::int64_t n = List::item(launched);
     const Index cell = run.cell(n);
-    const bool shut = component != no_component && grid.is_shut(component, cell[component]);
-    field[grid.offset(cell)] = shut ? 0 : values[n];
+    const bool impermeable =
+        component != no_component && grid.is_impermeable(component, cell[component]);
+    field[grid.offset(cell)] = impermeable ? 0 : values[n];
   }
 };
 

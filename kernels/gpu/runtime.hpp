@@ -43,6 +43,13 @@ struct Queue {
   }
 };
 
+// What the Launcher needs on a GPU: a queue, and room for the accumulators of a reduction's blocks.
+struct Context {
+  Queue queue;
+  void* device_accumulators;
+  void* host_accumulators;  // pinned: kernels write there directly, as a copy would take longer
+};
+
 // `device` must come from open_gpu().
 Queue queue_of(const Device& device);
 

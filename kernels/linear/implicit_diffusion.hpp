@@ -1,15 +1,17 @@
 // Crank-Nicolson diffusion, factored by axes and solved for a stage's increment:
 //     (1 - t L_0 / 2) (1 - t L_1 / 2) (1 - t L_2 / 2) delta = t L u + the explicit terms,
 // where t is the stage's duration and L sums the implicit axes alone. The factors do not touch a
-// steady state. Beside a body, 1 becomes what `grip` divides by.
+// steady state. Beside a body, the 1 becomes 1 + t nu c, with the wall coefficient c of BodyCell.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <limits>
 
+#include "kernels/boundary/conditions.hpp"
+#include "kernels/immersed/mask.hpp"
 #include "kernels/linear/tridiagonal.hpp"
-#include "kernels/scalar/conditions.hpp"
+#include "kernels/momentum/projection.hpp"
 
 namespace squall {
 
@@ -20,15 +22,16 @@ struct Diffusing {
   Real diffusivity = 0;
   const Real* current = nullptr;  // projected, with ghosts
   Real* next = nullptr;
-  EndConditions ends;
+  BoundaryConditions boundary;
   Mask mask;                                // of a scalar
   const float* wall_coefficient = nullptr;  // as in BodyCell, laid out like a field
 
-  [[nodiscard]] SQUALL_INLINE bool is_sealed(const Grid<Real>& grid, const Index& cell) const {
-    return component != no_component && grid.is_sealed(component, cell[component]);
+  [[nodiscard]] SQUALL_INLINE bool is_boundary_face(const Grid<Real>& grid,
+                                                    const Index& cell) const {
+    return component != no_component && grid.is_boundary_face(component, cell[component]);
   }
-  // What the increment is counted from. `carry` is the span's, and c is `component`, which a loop
-  // must know as a constant to vectorise.
+  // The value from which the increment is counted. `carry` is StageInterval::carry(), and c is
+  // `component`, which a loop must know as a constant to vectorise.
   [[nodiscard]] SQUALL_INLINE Real base(const Grid<Real>& grid,
                                         const CarriedPressure<Real>& pressure, Real carry, int c,
                                         const Index& cell) const {
@@ -36,7 +39,7 @@ struct Diffusing {
     if (c == no_component) return start;
     return start + carry * pressure.last_impulse(grid, c, cell);
   }
-  // By index along axis d, to the point before.
+  // By index along axis d: the inverse distance to the point before.
   [[nodiscard]] SQUALL_INLINE const Real* inv_distances(const Grid<Real>& grid, int d) const {
     const Real* between_faces = grid.axis[d].inv_width - 1;
     const Real* between_centres = grid.axis[d].inv_gap;
@@ -69,6 +72,7 @@ struct DiffusingFields {
   int smoothing_steps = 0;
   double smooth_dt = 0;
 
+  // The stage's duration times the diffusivity.
   [[nodiscard]] SQUALL_INLINE Real spread(const Diffusing<Real>& one) const {
     return static_cast<Real>(pressure.interval.duration()) * one.diffusivity;
   }
@@ -95,7 +99,7 @@ struct AddDiffusion {
     SQUALL_UNROLL
     for (int n = 0; n < 3; ++n) {
       const Diffusing<Real>& field = fields.field[n];
-      if (n < fields.count && !field.is_sealed(grid, cell))
+      if (n < fields.count && !field.is_boundary_face(grid, cell))
         field.next[grid.offset(cell)] = increments[n];
     }
   }
@@ -118,10 +122,10 @@ struct AddDiffusion {
   }
 };
 
-// The lines of some fields along one axis, cut into pieces: one to a GPU's thread. The CPU takes
-// them whole.
+// The lines of some fields along one axis, cut into partitions: one to a GPU's thread. The CPU
+// takes them whole.
 struct DiffusionLines {
-  static constexpr int rows_per_piece = 16;
+  static constexpr int rows_per_partition = 16;
 
   Index cells;
   int axis;
@@ -136,9 +140,11 @@ struct DiffusionLines {
   [[nodiscard]] SQUALL_INLINE int column(int field, const Index& cell) const {
     return cell[across(0)] + cells[across(0)] * (cell[across(1)] + cells[across(1)] * field);
   }
-  [[nodiscard]] int pieces() const { return is_cut ? divide_up(cells[axis], rows_per_piece) : 1; }
+  [[nodiscard]] int partitions() const {
+    return is_cut ? divide_up(cells[axis], rows_per_partition) : 1;
+  }
   [[nodiscard]] Box launch() const {
-    return {.high = {cells[across(0)], cells[across(1)] * fields, pieces()}};
+    return {.high = {cells[across(0)], cells[across(1)] * fields, partitions()}};
   }
 };
 
@@ -146,7 +152,7 @@ struct DiffusionLines {
 template <class Real>
 class DiffusionLine {
  public:
-  // What a closed end adds to the row beside it.
+  // What a boundary adds to the diagonal and to the right-hand side of the row beside it.
   struct EndTerms {
     Real leak = 0;
     Real source = 0;
@@ -168,20 +174,21 @@ class DiffusionLine {
         inv_distance_(field.inv_distances(grid, axis) + first[axis]),
         width_(grid.axis[axis].width + first[axis]) {
     const bool normal = field.component == axis;
-    const bool all_sealed = !normal && field.is_sealed(grid, first);
+    const bool all_on_boundary = !normal && field.is_boundary_face(grid, first);
     const auto [lower, upper] = grid.axis[axis].edge;
     const int none = std::numeric_limits<int>::max();
     lowest_ = lower == Edge::physical ? (normal ? 1 : 0) - first[axis] : -1;
     highest_ = upper == Edge::physical ? grid.cells(axis) - 1 - first[axis] : none;
-    if (all_sealed) lowest_ = none;
+    if (all_on_boundary) lowest_ = none;
     for (int side = 0; side < 2; ++side) {
       const int r = side == 0 ? lowest_ : highest_;
-      const EndTerms terms = r >= 0 && r < rows && !is_sealed(r) ? end_terms(r, side) : EndTerms{};
+      const EndTerms terms =
+          r >= 0 && r < rows && !is_boundary_face(r) ? end_terms(r, side) : EndTerms{};
       (side == 0 ? lower_end_ : upper_end_) = terms;
     }
   }
 
-  [[nodiscard]] SQUALL_INLINE bool is_sealed(int r) const { return r < lowest_; }
+  [[nodiscard]] SQUALL_INLINE bool is_boundary_face(int r) const { return r < lowest_; }
   [[nodiscard]] SQUALL_INLINE Real& next(int r) const { return field_.next[at(r)]; }
 
   [[nodiscard]] SQUALL_INLINE Real base(int r) const {
@@ -189,11 +196,11 @@ class DiffusionLine {
   }
 
   [[nodiscard]] SQUALL_INLINE Segment<Real> row(int r, Real increment) const {
-    if (is_sealed(r)) return sealed_row();
+    if (is_boundary_face(r)) return boundary_row();
     return row_of(conductance(r), mass(r), ends(r), increment);
   }
 
-  static SQUALL_INLINE Segment<Real> sealed_row() { return {{0, {0, 1}}, {0, 0}}; }
+  static SQUALL_INLINE Segment<Real> boundary_row() { return {{0, {0, 1}}, {0, 0}}; }
   static SQUALL_INLINE Segment<Real> row_of(Real conductance, Real mass, const EndTerms& ends,
                                             Real increment) {
     return {{conductance, {0, mass + ends.leak}}, {0, mass * increment + ends.source}};
@@ -215,19 +222,19 @@ class DiffusionLine {
     const EndTerms upper = r == highest_ ? upper_end_ : EndTerms{};
     return {lower.leak + upper.leak, lower.source + upper.source};
   }
-  // The rows beside the closed ends, which may lie outside the piece.
+  // The rows beside the boundaries, which may lie outside the partition.
   [[nodiscard]] SQUALL_INLINE int end_row(int side) const { return side == 0 ? lowest_ : highest_; }
 
  private:
   [[nodiscard]] SQUALL_INLINE std::int64_t at(int r) const { return start_ + r * stride_; }
-  // To the row before.
+  // The coupling to the row before.
   [[nodiscard]] SQUALL_INLINE Real link(int r, std::int64_t aside = 0) const {
     const Real open = implicit_spread_ * inv_distance_[r];
     return field_.mask.blocks(d_, at(r) + aside) ? 0 : open;
   }
 
-  // Beyond an end, the increment is that of an open face, or mirrors the row's own about the change
-  // in the condition.
+  // The increment beyond the boundary is that of an open face, or else follows the ghost rule for
+  // the change in the condition's amount over the stage.
   [[nodiscard]] SQUALL_INLINE EndTerms end_terms(int r, int side) const {
     const Real conductance = link(r + side);
     if (field_.component == d_) {
@@ -235,18 +242,18 @@ class DiffusionLine {
       const Real change = grid_.axis[d_].open[side] ? field_.next[face] - field_.current[face] : 0;
       return {conductance, conductance * change};
     }
-    const Condition& end = field_.ends[d_][side];
+    const BoundaryCondition& end = field_.boundary[d_][side];
     Real change = 0;
     if (end.amount.varies()) {
       const StageInterval& interval = pressure_.interval;
       Variables place =
-          grid_.on_end(field_.component, d_, side, shifted(first_, d_, r), interval.start());
+          grid_.on_boundary(field_.component, d_, side, shifted(first_, d_, r), interval.start());
       const double before = end.amount(place);
       place[time_variable] = interval.end();
       change = static_cast<Real>(end.amount(place) - before);
     }
-    if (end.is_value) return {2 * conductance, 2 * conductance * change};
-    return {0, conductance * change * width_[r]};
+    const GhostRule<Real> ghost = end.ghost_rule(conductance * change, width_[r]);
+    return {(1 - ghost.sign) * conductance, ghost.offset};
   }
 
   const Grid<Real>& grid_;
@@ -267,7 +274,7 @@ class DiffusionLine {
   EndTerms upper_end_;
 };
 
-// One factor, in the two passes of a line solve. The last turns the increment into a state again.
+// One pass of the tridiagonal solve along one axis. The last axis turns the increment into a state.
 template <class Real>
 struct SolveDiffusion {
   Grid<Real> grid;
@@ -275,7 +282,7 @@ struct SolveDiffusion {
   DiffusionLines shape;
   bool is_last;
   TridiagonalPass pass;
-  Segments<Real> pieces;
+  Segments<Real> partitions;
   const EndValues<Real>* ends;
 
   SQUALL_INLINE void operator()(const Index& launched) const {
@@ -283,10 +290,10 @@ struct SolveDiffusion {
     const int lines = shape.cells[shape.across(1)];
     const Index first =
         shifted(shifted(along(shape.across(0), launched[0]), shape.across(1), launched[1] % lines),
-                d, launched[2] * DiffusionLines::rows_per_piece);
+                d, launched[2] * DiffusionLines::rows_per_partition);
     const DiffusionLine<Real> line(grid, fields.field[launched[1] / lines], fields, d, first,
-                                   DiffusionLines::rows_per_piece);
-    const int rows = std::min(int{DiffusionLines::rows_per_piece}, shape.cells[d] - first[d]);
+                                   DiffusionLines::rows_per_partition);
+    const int rows = std::min(int{DiffusionLines::rows_per_partition}, shape.cells[d] - first[d]);
     const std::int64_t place = std::int64_t{launched[2]} * shape.columns() + launched[0] +
                                std::int64_t{launched[1]} * shape.cells[shape.across(0)];
 
@@ -295,34 +302,28 @@ struct SolveDiffusion {
 
  private:
   SQUALL_INLINE void solve(const DiffusionLine<Real>& line, int rows, std::int64_t place) const {
-    constexpr int most = DiffusionLines::rows_per_piece;
+    constexpr int most = DiffusionLines::rows_per_partition;
     std::array<Node<Real>, most> nodes{};
     SQUALL_UNROLL
     for (int r = 0; r < most; ++r) {
       if (r < rows) nodes[r].own = line.next(r);
     }
-    Segment<Real> segment = line.row(0, nodes[0].own);
-    SQUALL_UNROLL
-    for (int r = 1; r < most; ++r) {
-      if (r < rows) nodes[r] = join(segment, line.row(r, nodes[r].own));
-    }
-    if (pass == TridiagonalPass::condense) return pieces.set(place, segment);
+    const Segment<Real> segment = eliminate<most>(
+        rows, [&](int r) { return line.row(r, nodes[r].own); },
+        [&](int r, const Node<Real>& node) { nodes[r] = node; });
+    if (pass == TridiagonalPass::condense) return partitions.set(place, segment);
 
-    EndValues<Real> rest = ends[place];
     std::array<Real, most> values{};
-    SQUALL_UNROLL
-    for (int r = most - 1; r >= 0; --r) {
-      if (r >= rows) continue;
-      values[r] = rest.high;
-      if (r > 0) rest.high = nodes[r](rest);
-    }
+    substitute<most>(
+        rows, ends[place], [&](int r) { return nodes[r]; },
+        [&](int r, const EndValues<Real>& row) { values[r] = row.high; });
     SQUALL_UNROLL
     for (int r = 0; r < most; ++r) {
       if (is_last && r < rows) values[r] += line.base(r);
     }
     SQUALL_UNROLL
     for (int r = 0; r < most; ++r) {
-      if (r < rows && !line.is_sealed(r)) line.next(r) = values[r];
+      if (r < rows && !line.is_boundary_face(r)) line.next(r) = values[r];
     }
   }
 };

@@ -29,7 +29,7 @@ struct FourierPlan {
 struct RealModesPlan {
   Index cells;
   std::int64_t cells_of_all_ranks;
-  std::array<bool, 2> closed;  // by axis: physical boundaries (cosine modes), else periodic
+  std::array<bool, 2> is_cosine;  // by axis: physical boundaries (cosine modes), else periodic
   bool both_axes;
   bool backward;
   Strides from;

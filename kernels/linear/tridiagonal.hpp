@@ -1,11 +1,11 @@
 // Tridiagonal systems along the slab axis, one for each mode of the other two:
 //     g[k] (x[k] - x[k-1]) + g[k+1] (x[k] - x[k+1]) + lambda width[k] x[k] = -width[k] r[k].
 //
-// Each is a ring of resistors with a leak and a source at every node; a closed axis has g[0] = 0.
-// Any stretch of the ring acts on the rest only through its two end nodes, and two stretches join
-// by eliminating the node between them. That one operation serves rows, threads and ranks alike,
-// in any grouping. It only adds and multiplies positive coefficients, so unlike the usual pivot
-// recurrence it does not cancel in single precision.
+// Each is a ring of resistors with a leak and a source at every node; an axis that is not periodic
+// has g[0] = 0. Any stretch of the ring acts on the rest only through its two end nodes, and two
+// stretches join by eliminating the node between them. That one operation serves rows, threads and
+// ranks alike, in any grouping. It only adds and multiplies positive coefficients, so unlike the
+// usual pivot recurrence it does not cancel in single precision.
 #pragma once
 
 #include <cstdint>
@@ -83,6 +83,42 @@ SQUALL_INLINE Node<Real> join(Segment<Real>& lower, const Segment<Real>& upper) 
   return node;
 }
 
+// Forward elimination: joins row(0) to row(count - 1), which are Segments, and hands keep(r, node)
+// the node that each join eliminates. A bound `Most` on the count unrolls the loop.
+template <int Most = 0, class Row, class Keep>
+SQUALL_INLINE auto eliminate(int count, const Row& row, const Keep& keep) {
+  auto segment = row(0);
+  if constexpr (Most == 0) {
+    for (int r = 1; r < count; ++r) keep(r, join(segment, row(r)));
+  } else {
+    SQUALL_UNROLL
+    for (int r = 1; r < Most; ++r) {
+      if (r < count) keep(r, join(segment, row(r)));
+    }
+  }
+  return segment;
+}
+
+// Back substitution, from the values at both ends of all rows: hands put(r, ends) the values at the
+// two ends of each row, from the last on. The solution of row r is the high one.
+template <int Most = 0, class Real, class NodeAt, class Put>
+SQUALL_INLINE void substitute(int count, EndValues<Real> ends, const NodeAt& node_at,
+                              const Put& put) {
+  const auto solve = [&](int r) SQUALL_INLINE_LAMBDA {
+    const Real low = r > 0 ? node_at(r)(ends) : ends.low;
+    put(r, EndValues<Real>{low, ends.high});
+    ends.high = low;
+  };
+  if constexpr (Most == 0) {
+    for (int r = count - 1; r >= 0; --r) solve(r);
+  } else {
+    SQUALL_UNROLL
+    for (int r = Most - 1; r >= 0; --r) {
+      if (r < count) solve(r);
+    }
+  }
+}
+
 // Both ends of the whole ring are one node. The mean mode has no leak at all, and is pinned there.
 template <class Real>
 SQUALL_INLINE EndValues<Real> close_cycle(const Segment<Real>& ring) {
@@ -91,7 +127,7 @@ SQUALL_INLINE EndValues<Real> close_cycle(const Segment<Real>& ring) {
   return {value, value};
 }
 
-// Segments in memory, by piece and then by column.
+// Segments in memory, by partition and then by column.
 template <class Real>
 struct Segments {
   Network<Real>* network = nullptr;
@@ -106,27 +142,35 @@ struct Segments {
   }
 };
 
-// A ring that is split into pieces, on one device or many, is solved in two passes.
+// A ring that is split into partitions, on one device or many, is solved in two passes.
 enum class TridiagonalPass : std::uint8_t {
   whole,
-  condense,  // gives the segment of each piece
-  expand,    // solves each piece, given its ends
+  condense,  // gives the segment of each partition
+  expand,    // solves each partition, given its ends
 };
+
+// The CPU solves a slab's lines whole. A GPU does so if they fit a block, which saves a pass over
+// memory.
+constexpr int rows_per_partition(int rows, bool on_gpu) {
+  return on_gpu && rows > 1024 ? 256 : rows;
+}
 
 template <class Real>
 struct TridiagonalSystems {
   Real* values = nullptr;  // [row][column]: r on entry, x on return
   int columns = 0;
   int rows = 0;
-  int rows_per_piece = 0;
+  int rows_per_partition = 0;
   const Real* eigenvalue = nullptr;   // lambda, by column
   const Real* conductance = nullptr;  // g, by row
   const Real* width = nullptr;
   Real scale = 1;  // of r
-  Segments<Real> pieces;
-  const EndValues<Real>* ends = nullptr;  // by piece and column
+  Segments<Real> partitions;
+  const EndValues<Real>* ends = nullptr;  // by partition and column
 
-  [[nodiscard]] SQUALL_INLINE int piece_count() const { return divide_up(rows, rows_per_piece); }
+  [[nodiscard]] SQUALL_INLINE int partition_count() const {
+    return divide_up(rows, rows_per_partition);
+  }
   [[nodiscard]] SQUALL_INLINE std::int64_t at(int row, int column) const {
     return std::int64_t{row} * columns + column;
   }
@@ -136,34 +180,32 @@ struct TridiagonalSystems {
   }
 };
 
-// Consecutive pieces of each column's ring. Launch over a list of the columns.
+// The reduced system, whose rows are the consecutive partitions of each column.
 template <class Real>
 struct ReducedSystem {
-  Segments<Real> pieces;
+  Segments<Real> partitions;
   int count = 0;
   int columns = 0;
-  Node<Real>* nodes = nullptr;      // at the low end of each piece but the first
-  EndValues<Real>* ends = nullptr;  // of each piece
+  Node<Real>* nodes = nullptr;      // at the low end of each partition but the first
+  EndValues<Real>* ends = nullptr;  // of each partition
 
   [[nodiscard]] SQUALL_INLINE Segment<Real> condense(int column) const {
-    Segment<Real> whole = pieces.get(column);
-    for (std::int64_t n = 1; n < count; ++n) {
-      nodes[n * columns + column] = join(whole, pieces.get(n * columns + column));
-    }
-    return whole;
+    return eliminate(
+        count, [&](std::int64_t n) { return partitions.get(n * columns + column); },
+        [&](std::int64_t n, const Node<Real>& node) { nodes[n * columns + column] = node; });
   }
 
-  SQUALL_INLINE void expand(int column, EndValues<Real> rest) const {
-    for (std::int64_t n = count - 1; n > 0; --n) {
-      const Real low = nodes[n * columns + column](rest);
-      ends[n * columns + column] = {low, rest.high};
-      rest.high = low;
-    }
-    ends[column] = rest;
+  SQUALL_INLINE void expand(int column, const EndValues<Real>& whole) const {
+    substitute(
+        count, whole, [&](std::int64_t n) { return nodes[n * columns + column]; },
+        [&](std::int64_t n, const EndValues<Real>& partition) {
+          ends[n * columns + column] = partition;
+        });
   }
 };
 
-// The same passes, over a chain: `outer` and `outer_ends` concern the chain as one piece.
+// A pass over the reduced system, which may itself be one partition of a larger one: `outer` and
+// `outer_ends` are that partition's. Launch over a list of the columns.
 template <class Real>
 struct SolveReducedSystem {
   ReducedSystem<Real> system;

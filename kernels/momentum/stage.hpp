@@ -7,7 +7,8 @@
 
 namespace squall {
 
-// The stage's result is current * u + tendency * dt * du/dt + kept * (the kept velocity).
+// A stage's result is  current * u + tendency * dt du/dt + kept * k,  where k is what an earlier
+// stage has kept: the step's first velocity, or an increment dt du/dt.
 template <class Real>
 struct StageWeights {
   Real current = 0;
@@ -34,7 +35,8 @@ struct Stage {
   StageWeights<Real> weights;
   double fraction = 0;  // of the step, at which `current` holds
 
-  // With ghosts. A back end may project it in place; with no potential it is projected already.
+  // The velocity, with ghosts, is current - grad(potential), or `current` if there is no potential.
+  // A back end may project `current` in place.
   Components<Real> current{};
   const Real* potential = nullptr;
   Components<const Real> kept{};  // optional; may be `next`
@@ -51,20 +53,13 @@ struct Stage {
   bool sums_momentum = false;
 };
 
-// Where the stage's result on the upper face of a cell along axis d lies before any ghosts are
-// filled, or null if that face is shut. A neighbouring rank's face must have arrived.
-template <class Real>
-SQUALL_INLINE const Real* find_upper_face(const Stage<Real>& stage, int d, const Index& cell) {
-  const Grid<Real>& grid = stage.grid;
-  if (grid.is_shut(d, cell[d] + 1)) return nullptr;
-  const bool wraps = cell[d] + 1 == grid.cells(d) && grid.axis[d].edge[1] == Edge::wrap;
-  return stage.next[d] + grid.offset(shifted(cell, d, wraps ? -cell[d] : 1));
-}
-
+// The stage's result on a cell's upper face along axis d, before any ghosts are filled. A
+// neighbouring rank's face must have arrived.
 template <class Real>
 SQUALL_INLINE Real upper_face(const Stage<Real>& stage, int d, const Index& cell) {
-  const Real* face = find_upper_face(stage, d, cell);
-  return face == nullptr ? 0 : *face;
+  const Grid<Real>& grid = stage.grid;
+  return grid.is_impermeable(d, cell[d] + 1) ? 0
+                                             : stage.next[d][grid.offset(grid.upper_face(d, cell))];
 }
 
 // Takes the divergence anew, where the stage's result has been amended.
@@ -85,7 +80,7 @@ struct RetakeDivergence {
   }
 };
 
-// The same for the momentum, of the components that are given.
+// The volume integral of the velocity's components that are not null.
 template <class Real>
 struct MomentumReduction {
   using Accumulator = Momentum;

@@ -157,8 +157,8 @@ SQUALL_INLINE Real curvature_bound(const Spacing<Real>& spacing) {
 
 // The CFL rate of this cell, without an eddy viscosity.
 template <class Real, class Stencil>
-SQUALL_INLINE Real stability_rate(const Stencil& u, const Spacings<Real>& spacing,
-                                  const CflCoefficients<Real>& cfl_coefficients) {
+SQUALL_INLINE Real cfl_rate(const Stencil& u, const Spacings<Real>& spacing,
+                            const CflCoefficients<Real>& cfl_coefficients) {
   Real rate = 0;
   SQUALL_UNROLL
   for (int d = 0; d < 3; ++d) {

@@ -132,7 +132,7 @@ struct Terms {
   static SQUALL_INLINE Real rate(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                                  const Stencil& u, const Spacings<Real>& spacing,
                                  const Index& cell) {
-    const Real resolved = stability_rate(u, spacing, equation.cfl_coefficients);
+    const Real resolved = cfl_rate(u, spacing, equation.cfl_coefficients);
     if (!has_eddy_viscosity(equation)) return resolved;
     const auto eddy =
         field_around<ExtraField::eddy_viscosity>(u, equation.eddy_viscosity, grid, cell);

@@ -1,4 +1,4 @@
-// A scalar's conditions on the domain's ends and on bodies, and the fluxes that they bring.
+// A scalar's conditions on bodies, its integrals, and its fluxes through bodies and boundaries.
 #pragma once
 
 #include <array>
@@ -11,90 +11,28 @@
 
 namespace squall {
 
-// A value, or a gradient along the normal that points out of the fluid.
-struct Condition {
-  bool is_value = false;
-  Formula amount;
-};
-
-using EndConditions = std::array<std::array<Condition, 2>, 3>;  // [axis][side]
-
-// For a shell of two layers. Beyond a closed end the inner ghost imposes the condition on
-// diffusion, and the outer one holds the value of any fluid that enters: that on the face or, at
-// an outflow, the reference. Where buoyancy acts across an outflow, the layers of the reference go
-// on beyond it, so its gradient is theirs.
-template <class Real>
-struct FillScalarGhosts {
-  Grid<Real> grid;
-  EndConditions ends;
-  std::array<std::array<bool, 2>, 3> is_outflow;
-  Formula reference;
-  std::array<Real, 3> lift;
-  Real* field;
-  const Control* control;
-  double fraction;  // of the step, at which the field holds
-
-  SQUALL_INLINE void operator()(const Index& ghost) const {
-    Index source = image(grid, ghost);
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      if (is_beyond_end(d, ghost[d])) source[d] = ghost[d] < 0 ? 0 : grid.cells(d) - 1;
-    }
-    Real value = field[grid.offset(source)];
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      if (!is_beyond_end(d, ghost[d])) continue;
-      const int side = ghost[d] < 0 ? 0 : 1;
-      const bool is_outer = std::abs(ghost[d] - source[d]) > 1;
-      const bool is_ambient = is_outer && is_outflow[d][side];
-      const Condition& end = ends[d][side];
-      const Formula& formula = is_ambient ? reference : end.amount;
-      const double time = control->clock.at(fraction);
-      const auto amount = static_cast<Real>(
-          !formula.varies() ? formula.constant
-          : is_ambient      ? formula(grid.variables(no_component, source, time))
-                            : formula(grid.on_end(no_component, d, side, source, time)));
-      if (is_ambient || end.is_value) {
-        value = is_outer ? amount : 2 * amount - value;
-      } else {
-        value += amount * grid.axis[d].width[source[d]] * (is_outer ? Real{0.5} : 1);
-      }
-      if (is_outflow[d][side] && !is_outer && lift[d] != 0) {
-        value +=
-            static_cast<Real>(2 * (reference(grid.on_end(no_component, d, side, source, time)) -
-                                   reference(grid.variables(no_component, source, time))));
-      }
-    }
-    field[grid.offset(ghost)] = value;
-  }
-
-  [[nodiscard]] SQUALL_INLINE bool is_beyond_end(int d, int i) const {
-    return i != 0 && grid.is_sealed(d, i);
-  }
-};
-
 // A body's value is imposed as its velocity is. Its gradient comes as a source in the cells whose
 // faces it blocks. Launch over the list of cells.
 template <class Real>
 struct ImposeBodyScalar {
   ScalarStage<Real> stage;
   const BodyCell* cells;
-  const Condition* conditions;  // by body
+  const BoundaryCondition* conditions;  // by body
   Real diffusivity;
   StageInterval interval;
 
-  // Through the cell's blocked faces, into the fluid.
+  // The flux into the fluid through the cell's blocked faces.
   [[nodiscard]] SQUALL_INLINE Real influx(const BodyCell& near) const {
-    const Condition& condition = conditions[near.area_body];
-    if (near.area == 0 || condition.is_value) return 0;
+    const BoundaryCondition& condition = conditions[near.area_body];
+    if (near.area == 0 || condition.is_dirichlet()) return 0;
     const Variables here = stage.grid.variables(no_component, near.cell, interval.start());
     return diffusivity * near.area * static_cast<Real>(condition.amount(here));
   }
 
   [[nodiscard]] SQUALL_INLINE Real hold(const BodyCell& near, Real result) const {
     const float wall_coefficient = near.wall_coefficient[centre_point];
-    const Condition& condition = conditions[near.body[centre_point]];
-    if (wall_coefficient == 0 || !condition.is_value) return result;
+    const BoundaryCondition& condition = conditions[near.body[centre_point]];
+    if (wall_coefficient == 0 || !condition.is_dirichlet()) return result;
     const double goal =
         condition.amount(stage.grid.variables(no_component, near.cell, interval.end()));
     return held(result, body_weight(wall_coefficient, diffusivity, interval.duration()),
@@ -127,7 +65,7 @@ struct ScalarSums {
   }
 };
 
-// Over the fluid.
+// A scalar's integral and extremes over the fluid.
 template <class Real>
 struct ScalarReduction {
   using Accumulator = ScalarSums;
@@ -191,7 +129,7 @@ struct Sum {
   SQUALL_INLINE void merge(const Sum& other) { value += other.value; }
 };
 
-// What one body adds to the scalar in unit time, from a tendency that has not been held yet.
+// What one body adds to the scalar in unit time, from the tendency before ImposeBodyScalar.
 template <class Real>
 struct BodyFluxReduction {
   using Accumulator = Sum;
@@ -207,7 +145,8 @@ struct BodyFluxReduction {
     const Real size = volume(stage.grid.spacings(near.cell), no_component);
     const Real influx = bodies.influx(near);
     if (near.area_body == part.body) sums.value += influx;
-    if (near.body[centre_point] != part.body || !bodies.conditions[part.body].is_value) return;
+    if (near.body[centre_point] != part.body || !bodies.conditions[part.body].is_dirichlet())
+      return;
     const Real free = stage.next[stage.grid.offset(near.cell)] + influx / size;
     const Real change = near.is_solid(centre_point)
                             ? scalar_source(stage, near.cell, bodies.interval.start())

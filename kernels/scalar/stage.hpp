@@ -26,9 +26,9 @@ struct ScalarStage {
   std::array<Real, 3> diffusivity{};  // by axis; 0 where it is left to the implicit solve
   Formula source;
   std::array<Real, 3> lift{};            // the fluid's acceleration per unit of the scalar
-  Real buoyancy = 0;                     // the size of that
+  Real buoyancy = 0;                     // the magnitude of `lift`
   const Real* eddy_viscosity = nullptr;  // with ghosts
-  Real inv_prandtl = 0;                  // the eddies' diffusivity per unit of that
+  Real inv_prandtl = 0;                  // eddy diffusivity over eddy viscosity
 
   // As in Stage.
   StageWeights<Real> weights;
@@ -56,8 +56,8 @@ SQUALL_INLINE Real limited_rise(Real behind, Real across, Real share_behind, Rea
   return behind * across > 0 ? least : 0;
 }
 
-// What crosses a face upwards. As for momentum, a cell leaves out its own value times the
-// divergence, so the advected part is given less the value on either side.
+// The flux through a face, along its axis. As for momentum, a cell leaves out its own value times
+// the divergence, so the advective flux is given as U (s_face - s) for the value s on either side.
 template <class Real>
 struct ScalarFace {
   Real diffused;
@@ -73,7 +73,7 @@ struct AroundFace {
   std::array<Real, 4> values;
 };
 
-// The cell's lower face along axis d.
+// The flux through the cell's lower face along axis d.
 template <bool UniformPlanes, bool Masked, bool HasEddyViscosity, class Real>
 SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d, const Index& cell,
                                            const AroundFace<Real>& around) {
@@ -98,7 +98,7 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
                                    up ? share[1] : half - share[1]);
   // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
   const Real at_end = up == (cell[d] == 0) ? -behind : 0;
-  const Real rise = grid.is_sealed(d, cell[d]) ? at_end : inside;
+  const Real rise = grid.is_boundary_face(d, cell[d]) ? at_end : inside;
   const Real from_below = up ? rise : step[1] - rise;
 
   Real diffusivity = stage.diffusivity[d];
@@ -143,7 +143,7 @@ SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& ce
 template <class Real>
 struct ScalarChange {
   Real tendency;
-  std::uint32_t rate;  // the magnitude_bits of what goes into Rates::scalar
+  std::uint32_t rate;  // the magnitude_bits of what goes into StepRates::scalar
   float stratification;
 };
 
@@ -195,7 +195,8 @@ struct ScalarTerms {
   }
 };
 
-// Only a failure needs its place, and equal rates with no label need no merging.
+// Raises the control's rates. Only a rate that is not finite gets its cell's label, as equal rates
+// with no label need no atomic operation.
 template <class Real>
 SQUALL_INLINE void note_scalar_rate(const ScalarStage<Real>& stage, std::uint32_t rate,
                                     float stratification, const Index& cell) {

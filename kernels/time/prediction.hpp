@@ -36,20 +36,20 @@ struct UniformStencil {
 
 // The CFL rate that a cell would have if it moved with a wall or inflow that it touches.
 template <class Real>
-SQUALL_INLINE ArgMax wall_rate(const Grid<Real>& grid, const Walls& walls,
+SQUALL_INLINE ArgMax wall_rate(const Grid<Real>& grid, const VelocityConditions& boundary,
                                const CflCoefficients<Real>& cfl_coefficients, const Index& cell,
                                double time) {
   ArgMax highest;
   for (int face = 0; face < 6; ++face) {
     const int d = face / 2;
     const int side = face % 2;
-    if (!walls[d][side].sticks || !grid.touches(d, side, cell[d])) continue;
+    if (!boundary.is_no_slip(d, side) || !grid.touches(d, side, cell[d])) continue;
     UniformStencil<Real> u{grid.layout, {}};
     for (int c = 0; c < 3; ++c) {
-      if (c != d && grid.is_sealed(c, cell[c])) continue;
-      u.velocity[c] = wall_velocity(grid, walls, c, d, side, cell, time);
+      if (c != d && grid.is_boundary_face(c, cell[c])) continue;
+      u.velocity[c] = boundary[c][d][side].on_face(grid, c, d, side, cell, time);
     }
-    const Real rate = stability_rate(u, grid.spacings(cell), cfl_coefficients);
+    const Real rate = cfl_rate(u, grid.spacings(cell), cfl_coefficients);
     highest.merge(ArgMax::of(magnitude_bits(rate), grid.label(cell)));
   }
   return highest;
@@ -59,9 +59,10 @@ SQUALL_INLINE ArgMax wall_rate(const Grid<Real>& grid, const Walls& walls,
 // away from zero by change + speed / 1000: drag stiffens in that direction, and the jump of sign(u)
 // at zero is avoided. Speeds below `creep` move no fluid, so a derivative that is steep only there,
 // as that of sqrt(abs(u)) is, is capped at the secant over `creep`.
-SQUALL_INLINE std::array<double, 3> velocity_slopes(const Formula& formula, Variables variables,
-                                                    double value, double change, double creep,
-                                                    const Layout& layout) {
+SQUALL_INLINE std::array<double, 3> velocity_derivatives(const Formula& formula,
+                                                         Variables variables, double value,
+                                                         double change, double creep,
+                                                         const Layout& layout) {
   double speed = 0;
   bool was_at_rest = false;
   for (int d = 0; d < 3; ++d) {
@@ -102,7 +103,7 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
   double turning = 0;
   SQUALL_UNROLL
   for (int c = 0; c < 3; ++c) {
-    if (!grid.spans(c) || grid.is_sealed(c, cell[c])) continue;
+    if (!grid.spans(c) || grid.is_boundary_face(c, cell[c])) continue;
     const Formula& forcing = equation.acceleration[c];
     double acceleration = forcing.constant;
     std::array<double, 3> row{};
@@ -111,8 +112,8 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
       acceleration = forcing(variables);
       if (equation.forcing_reads_velocity) {
         const double creep = reach > 0 ? 1e-3 * grid.axis[c].width[cell[c]] / reach : 0;
-        row = velocity_slopes(forcing, variables, acceleration, std::fabs(acceleration) * reach,
-                              creep, grid.layout);
+        row = velocity_derivatives(forcing, variables, acceleration,
+                                   std::fabs(acceleration) * reach, creep, grid.layout);
       }
     } else {
       SQUALL_UNROLL
@@ -139,7 +140,7 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
 template <class Real>
 struct PredictWallRate {
   Grid<Real> grid;
-  Walls walls;
+  VelocityConditions boundary;
   CflCoefficients<Real> cfl_coefficients;
   Control* control;
   bool unsteady;
@@ -148,7 +149,7 @@ struct PredictWallRate {
     const PredictionTimes window(control->clock, unsteady);
     for (int n = 0; n < window.samples; ++n) {
       control->rates.wall.merge_shared(
-          wall_rate(grid, walls, cfl_coefficients, cell, window.times[n]));
+          wall_rate(grid, boundary, cfl_coefficients, cell, window.times[n]));
     }
   }
 };
@@ -191,8 +192,8 @@ struct PredictSourceRate {
                                           : source_variables(stage, cell, time);
     const double dt = stage.control->clock.usual_dt;
     const double creep = dt > 0 && !is_linear ? 1e-3 * stage.grid.axis[0].width[cell[0]] / dt : 0;
-    const auto [x, y, z] = velocity_slopes(stage.source, variables, stage.source(variables),
-                                           is_linear ? 1 : 0, creep, stage.grid.layout);
+    const auto [x, y, z] = velocity_derivatives(stage.source, variables, stage.source(variables),
+                                                is_linear ? 1 : 0, creep, stage.grid.layout);
     const double rate = stage.buoyancy * std::sqrt(x * x + y * y + z * z);
     if (std::isfinite(rate)) highest->merge_shared(ArgMax::of(magnitude_bits(rate), 0));
   }

@@ -30,22 +30,22 @@ struct NearWallFlow {
 
   Grid<Real> grid;
   Unprojected<Real> state;
-  Walls walls;
+  VelocityConditions boundary;
   WallFlags is_modelled;
   double viscosity;
   double fraction;  // of the step, at which the state holds
 
-  // Relative to the wall, so many cells in.
+  // The tangential speed relative to the wall, `depth` cells further in.
   [[nodiscard]] SQUALL_INLINE double speed(const BoundaryFace& end, int depth) const {
     const Index cell = shifted(end.cell, end.d, -end.outwards() * depth);
     const double time = state.control->clock.at(fraction);
     double squared = 0;
     for (int c = 0; c < 3; ++c) {
       if (c == end.d) continue;
-      const Formula& sliding = walls[end.d][end.side].velocity[c];
+      const Formula& sliding = boundary[c][end.d][end.side].amount;
       const double relative =
           (state.projected(grid, c, cell) + state.projected(grid, c, shifted(cell, c, 1))) / 2 -
-          sliding(grid.on_end(no_component, end.d, end.side, cell, time));
+          sliding(grid.on_boundary(no_component, end.d, end.side, cell, time));
       squared += relative * relative;
     }
     return std::sqrt(squared);
@@ -77,8 +77,8 @@ struct WallDragReduction {
   }
 };
 
-// Gives a modelled wall the eddy viscosity that turns the first cell's slope into the law's stress.
-// That is the mean of the first cell's and its ghost's.
+// Sets the ghost so that the wall's eddy viscosity, the mean of ghost and first cell, gives the log
+// law's stress: (nu + nu_wall) u_1 / y_1 = u_tau^2.
 template <class Real>
 struct ModelWalls {
   NearWallFlow<Real> flow;
@@ -102,6 +102,7 @@ struct EddyModel {
   Components<const Real> current;  // the state, as in a Stage
   const Real* potential;
   const Control* control;
+  SubgridModel kind;
   Real constant;
   // By axis and cell: factors of the square of the filter's width, the cube root of the volume.
   std::array<const Real*, 3> filter;
@@ -111,7 +112,7 @@ struct EddyModel {
   std::array<double, 6> per_drag;
   Real* eddy;
 
-  // Van Driest's, J. Aeronaut. Sci. 23 (1956), by the wall that is nearest in its own units.
+  // 1 - exp(-y+ / 26) for the wall with the least y+ (van Driest, J. Aeronaut. Sci. 23, 1956).
   [[nodiscard]] SQUALL_INLINE Real damping(const Index& cell) const {
     constexpr double thickness = 26;
     double squared = never;
@@ -127,7 +128,8 @@ struct EddyModel {
     return static_cast<Real>(-std::expm1(-std::sqrt(squared) / thickness));
   }
 
-  // The slope at a modelled wall is that of an unresolved layer, so the inner one stands for it.
+  // The gradient at a modelled wall is not resolved, so that on the cell's inner side stands for
+  // it.
   template <class Stencil>
   [[nodiscard]] SQUALL_INLINE Tensor<Real> gradient(const Stencil& u, const Index& cell,
                                                     const Spacings<Real>& spacing) const {
@@ -169,7 +171,17 @@ struct FindEddyViscosity : EddyModel<Real> {
   }
 };
 
-// There is none in a cell that has a solid face. Launch over the list of cells.
+// Calls `use` with the kernel that is compiled for this model. Modelled walls with no subgrid model
+// have none.
+template <class Real, class Use>
+void with_kernel_of(const EddyModel<Real>& model, const Use& use) {
+  using enum SubgridModel;
+  if (model.kind == smagorinsky) use(FindEddyViscosity<Real, smagorinsky>{model});
+  if (model.kind == wale) use(FindEddyViscosity<Real, wale>{model});
+  if (model.kind == vreman) use(FindEddyViscosity<Real, vreman>{model});
+}
+
+// A cell that has a solid face has no eddy viscosity. Launch over the list of cells.
 template <class Real>
 struct ClearEddyViscosityAtBodies {
   Strides strides;
@@ -179,31 +191,6 @@ struct ClearEddyViscosityAtBodies {
   SQUALL_INLINE void operator()(const Index& launched) const {
     const BodyCell& near = cells[List::item(launched)];
     if (near.blocked != 0) eddy[strides(near.cell)] = 0;
-  }
-};
-
-// It is zero on a plain wall, and has no gradient at other ends. Only one layer is used.
-template <class Real>
-struct FillEddyGhosts {
-  Grid<Real> grid;
-  WallFlags is_wall;
-  WallFlags is_modelled;
-  Real* eddy;
-
-  SQUALL_INLINE void operator()(const Index& ghost) const {
-    Index source = image(grid, ghost);
-    Real sign = 1;
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      const int side = ghost[d] < 0 ? 0 : 1;
-      if (ghost[d] == source[d] || !is_wall[d][side]) continue;
-      if (is_modelled[d][side]) {
-        source[d] = ghost[d];
-      } else {
-        sign = -sign;
-      }
-    }
-    eddy[grid.offset(ghost)] = sign * eddy[grid.offset(source)];
   }
 };
 

@@ -63,7 +63,7 @@ SQUALL_INLINE Real eddy_dissipation(const Grid<Real>& grid, const Stencil& u, co
     const int d = (c + 1) % 3;
     sum += eddy_stress(u, eddy, spacing, c, c, 1) * derivative(u, spacing, c, c, 1) *
            volume(spacing, no_component);
-    if (grid.is_sealed(c, cell[c]) || grid.is_sealed(d, cell[d])) continue;
+    if (grid.is_boundary_face(c, cell[c]) || grid.is_boundary_face(d, cell[d])) continue;
     sum += eddy_stress(u, eddy, spacing, c, d, 0) * deformation(u, spacing, c, d, 0) *
            spacing[c].gap * spacing[d].gap * spacing[3 - c - d].width;
   }

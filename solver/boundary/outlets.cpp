@@ -1,9 +1,12 @@
 #include "solver/boundary/outlets.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "solver/boundary/outlet_numbers.hpp"
+#include "solver/physics/flow.hpp"
 #include "solver/state.hpp"
 
 namespace squall {
@@ -11,7 +14,8 @@ namespace {
 
 using Matrix = decltype(OutletBalance::levelling);
 
-// Gauss-Jordan elimination in place. The matrix is definite, so it needs no pivoting.
+// Gauss-Jordan elimination in place; the matrix is definite, so it needs no pivoting. LAPACK's
+// rounding depends on the processor, and this must repeat bit for bit on any node.
 void invert(Matrix& matrix, int order) {
   for (int p = 0; p < order; ++p) {
     const double pivot = std::exchange(matrix[p][p], 1);
@@ -24,7 +28,38 @@ void invert(Matrix& matrix, int order) {
   }
 }
 
+Costs open_face_costs(const Subdomain& local) {
+  Costs costs{.traffic = {.gathers = stages}};  // of the flux through the boundary
+  std::int64_t largest = 0;
+  for (int face = 0; face < 6; ++face) {
+    if (local.setup.boundary[local.axes.user[face / 2]][face % 2].kind != BoundaryKind::outflow)
+      continue;
+    const std::int64_t cells = volume(OutletNumbers::layer(local.axes.cells, face / 2));
+    costs.bytes += cells;
+    largest = std::max(largest, cells);
+  }
+  // An estimate must be quick, so it does not look where the bodies cut a vast face.
+  const int outlets = local.setup.bodies.empty() || largest > 1 << 24
+                          ? local.setup.count(BoundaryKind::outflow)
+                          : number_outlets(local.setup, local.axes).count;
+  if (outlets < 2) return costs;
+  // Each transfer has a potential. Levelling takes a gather, and sends the velocity's halo again.
+  costs.bytes += sizeof(OutletBalance) + (outlets - 1) * local.bytes(local.layout.size);
+  costs.traffic += velocity_exchange(local);
+  costs.traffic.gathers += stages;
+  return costs;
+}
+
 }  // namespace
+
+const Feature open_face_feature{
+    .is_used =
+        [](const Subdomain& local) {
+          return std::ranges::any_of(local.setup.boundary | std::views::join, is_open,
+                                     &Boundary::kind);
+        },
+    .needs = [](const Subdomain&) { return Needs{.amends = Amends::open_faces}; },
+    .costs = open_face_costs};
 
 template <class Real>
 Outlets<Real>::Outlets(const Case& setup, State<Real>& state) : state_(state) {
@@ -32,7 +67,7 @@ Outlets<Real>::Outlets(const Case& setup, State<Real>& state) : state_(state) {
   const auto [count, by_face, ambient] = number_outlets(setup, state.axes);
   numbers_ = {state.axes.cells, state.grid.first_plane, count};
   for (int face = 0; face < 6; ++face) {
-    if (!by_face[face].empty()) numbers_.by_end[face] = state.storage.upload(by_face[face]);
+    if (!by_face[face].empty()) numbers_.by_face[face] = state.storage.upload(by_face[face]);
   }
   if (numbers_.count < 2) return;
 
@@ -50,10 +85,12 @@ Outlets<Real>::Outlets(const Case& setup, State<Real>& state) : state_(state) {
   state.device.upload(balance_, balance);
 }
 
+// The potential that goes with a unit of flux from the first outlet to outlet n + 1.
 template <class Real>
 const Real* Outlets<Real>::solve_transfer(OutletBalance balance, int n) {
   Stage<Real> stage = state_.blank_stage();
-  stage.next = state_.velocity[1];
+  const auto velocity = state_.scratch.borrow_vector();  // zero, and left so
+  stage.next = velocity.get();
   const auto add_flux = [&](double flux) {
     balance.flux[n] = flux;
     state_.device.upload(balance_, balance);
@@ -62,8 +99,8 @@ const Real* Outlets<Real>::solve_transfer(OutletBalance balance, int n) {
   add_flux(1);
   state_.backend->for_each(state_.grid.layout.interior(), RetakeDivergence<Real>{stage});
   add_flux(-1);
-  Real* potential = state_.new_field();
-  state_.pressure.solve(state_.velocity[2][0] - state_.grid.layout.origin, potential);
+  Real* potential = allocate_field<Real>(state_.storage, state_.grid.layout);
+  state_.pressure.solve(state_.scratch.whole(state_.scratch.borrow().get()), potential);
   return potential;
 }
 
@@ -107,7 +144,7 @@ void Outlets<Real>::level(const Components<Real>& unprojected, Real* potential,
 
 template <class Real>
 OutletPressureReduction<Real> Outlets<Real>::reduction_of(const Real* pressure) const {
-  return {state_.grid, beside_outflows(state_.grid, state_.given.walls), pressure, numbers_};
+  return {state_.grid, state_.given.boundary.beside_outflows(state_.grid), pressure, numbers_};
 }
 
 template <class Real>
@@ -117,7 +154,7 @@ OutletPressures Outlets<Real>::measure(const Real* pressure) const {
 
 template <class Real>
 void Outlets<Real>::add_speeds(const Components<Real>& velocity) {
-  state_.backend->for_each(beside_outflows(state_.grid, state_.given.walls),
+  state_.backend->for_each(state_.given.boundary.beside_outflows(state_.grid),
                            AddOutletSpeeds<Real>{state_.grid, numbers_, balance_, velocity});
 }
 

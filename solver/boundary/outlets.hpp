@@ -15,10 +15,10 @@ struct State;
 template <class Real>
 class Outlets {
  public:
-  // It works in the domain's fields, which must be zero, and leaves the state so.
+  // The state's scratch fields must still be zero.
   Outlets(const Case& setup, State<Real>& state);
 
-  // Over the fluid faces of all outflows, if there are any.
+  // The mean pressure on the fluid faces of all outflows, if there are any.
   [[nodiscard]] std::optional<double> mean(const Real* pressure) const;
   // Amends a solve's potential, and the velocity that it is to project, until each outlet has the
   // mean pressure of the fluid beyond it. The velocity's ghost planes are sent again.

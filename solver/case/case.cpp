@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include <ranges>
 #include "solver/time/prescribed_values.hpp"
 
 namespace squall {
@@ -42,6 +43,10 @@ bool Mesh::is_uniform(int axis) const {
     if (std::abs(faces[axis][i] - even) > round_off) return false;
   }
   return true;
+}
+
+int Case::count(BoundaryKind kind) const {
+  return static_cast<int>(std::ranges::count(boundary | std::views::join, kind, &Boundary::kind));
 }
 
 bool Case::has_eddy_viscosity() const {

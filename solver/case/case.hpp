@@ -29,6 +29,8 @@ struct Mesh {
   [[nodiscard]] std::int64_t cell_count() const;
   [[nodiscard]] double length(int axis) const { return faces[axis].back() - faces[axis].front(); }
   [[nodiscard]] double volume() const { return length(0) * length(1) * length(2); }
+  // Of each of the two faces across the axis.
+  [[nodiscard]] double face_area(int axis) const { return volume() / length(axis); }
   [[nodiscard]] std::vector<double> centres(int axis) const;
   // The least cell width along one axis, or along any.
   [[nodiscard]] double narrowest_cell(int axis) const;
@@ -207,6 +209,8 @@ struct Case {
   [[nodiscard]] bool is_periodic(int axis) const {
     return boundary[axis][0].kind == BoundaryKind::periodic;
   }
+  // The number of the domain's faces that are of this kind.
+  [[nodiscard]] int count(BoundaryKind kind) const;
   // Whether there is a subgrid model or a wall model.
   [[nodiscard]] bool has_eddy_viscosity() const;
   // Whether any boundary value, forcing or source depends on time.

@@ -1,6 +1,7 @@
 #include "solver/case/device_case.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "solver/case/linear_form.hpp"
@@ -14,6 +15,23 @@ std::array<Formula, 3> upload(const std::array<Expression, 3>& vector, const Axe
   std::array<Formula, 3> formulas;
   for (int d = 0; d < 3; ++d) formulas[d] = upload_formula(vector[axes.user[d]], axes, storage);
   return formulas;
+}
+
+// There is no default, so the compiler asks for a new kind's conditions.
+BoundaryCondition::Kind velocity_condition(BoundaryKind kind, bool is_normal) {
+  using enum BoundaryCondition::Kind;
+  switch (kind) {
+    case BoundaryKind::wall:
+    case BoundaryKind::inflow:
+      return dirichlet;
+    case BoundaryKind::slip:
+      return is_normal ? dirichlet : neumann;
+    case BoundaryKind::outflow:
+      return convective;
+    case BoundaryKind::periodic:
+      break;
+  }
+  return neumann;
 }
 
 bool is_linear(const Expression& expression) { return linear_form(expression).has_value(); }
@@ -50,7 +68,15 @@ MomentumEquation<Real> make_equation(const Case& setup, const Axes& axes, const 
 }  // namespace
 
 bool has_changing_coupling(const Scalar& scalar) {
-  return scalar.buoyancy_size() > 0 && !has_steady_velocity_slopes(scalar.source);
+  return scalar.buoyancy_size() > 0 && !has_steady_velocity_derivatives(scalar.source);
+}
+
+bool predicts_each_step(const Case& setup) {
+  const auto is_unsteady = [](const Boundary& face) { return uses(face.velocity, time_variable); };
+  return std::ranges::any_of(setup.boundary | std::views::join, is_unsteady) ||
+         uses(setup.forcing.acceleration, time_variable) ||
+         uses(setup.forcing.acceleration, velocity_variable, 3) ||
+         std::ranges::any_of(setup.scalars, has_changing_coupling);
 }
 
 Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage) {
@@ -91,14 +117,16 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
   for (int face = 0; face < 6; ++face) {
     const int d = face / 2;
     const int side = face % 2;
-    const Boundary& boundary = setup.boundary[axes.user[d]][side];
-    has_open_faces = has_open_faces || is_open(boundary.kind);
-    has_outflow = has_outflow || boundary.kind == BoundaryKind::outflow;
-    if (boundary.kind != BoundaryKind::wall && boundary.kind != BoundaryKind::inflow) continue;
-    walls_vary = walls_vary || uses(boundary.velocity, position_variable, 4);
-    walls_unsteady = walls_unsteady || uses(boundary.velocity, time_variable);
+    const Boundary& given = setup.boundary[axes.user[d]][side];
+    has_open_faces = has_open_faces || is_open(given.kind);
+    has_outflow = has_outflow || given.kind == BoundaryKind::outflow;
+    boundary_varies = boundary_varies || uses(given.velocity, position_variable, 4);
+    boundary_unsteady = boundary_unsteady || uses(given.velocity, time_variable);
     if (grid.axis[d].edge[side] != Edge::physical) continue;
-    walls[d][side] = {.sticks = true, .velocity = upload(boundary.velocity, axes, storage)};
+    for (int c = 0; c < 3; ++c) {
+      boundary[c][d][side] = {velocity_condition(given.kind, c == d),
+                              upload_formula(given.velocity[axes.user[c]], axes, storage)};
+    }
   }
   const TimeControl& time = setup.time;
   rule = {.cfl = time.cfl,
@@ -106,9 +134,7 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
           .implicit_dt = plan.any() ? plan.max_dt : never,
           .fixed_dt = time.dt.value_or(0),
           .idle_dt = time.end.value_or(0) > 0 ? time.end.value_or(0) : 1,
-          .predicts_each_step = walls_unsteady || forcing_unsteady ||
-                                uses(setup.forcing.acceleration, velocity_variable, 3) ||
-                                std::ranges::any_of(setup.scalars, has_changing_coupling),
+          .predicts_each_step = predicts_each_step(setup),
           .buoyant_scalars = static_cast<int>(std::ranges::count_if(
               setup.scalars, [](const Scalar& scalar) { return scalar.buoyancy_size() > 0; })),
           .bulk = {}};

@@ -1,4 +1,5 @@
-// What sets the fluid in motion, put on the device in internal axes.
+// The case's initial values, momentum equation, boundary conditions and step rule as kernels take
+// them: on the device, by internal axis.
 #pragma once
 
 #include <array>
@@ -12,8 +13,12 @@
 
 namespace squall {
 
-// Whether the waves that its source and its buoyancy make together may change their frequency.
+// Whether the waves that a scalar's source and buoyancy make together may change their frequency.
 bool has_changing_coupling(const Scalar& scalar);
+
+// Whether the rates of the boundaries, the forcing and the sources are predicted anew for each
+// step.
+bool predicts_each_step(const Case& setup);
 
 Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage);
 
@@ -24,13 +29,13 @@ struct DeviceCase {
   std::array<Formula, 3> initial;
   Real viscosity;
   MomentumEquation<Real> equation;
-  Walls walls;  // those of this slab, inflows included
+  VelocityConditions boundary;  // on the faces that this slab has
   StepRule rule;
   // Of the whole domain:
   bool has_open_faces = false;
   bool has_outflow = false;
-  bool walls_vary = false;  // in space or time
-  bool walls_unsteady = false;
+  bool boundary_varies = false;  // in space or time
+  bool boundary_unsteady = false;
   bool forcing_unsteady = false;
 
   DeviceCase(const Case& setup, const Axes& axes, const Grid<Real>& grid, const DiffusionPlan& plan,

@@ -57,7 +57,7 @@ std::optional<LinearForm> linear_form(const Expression& expression) {
   return form;
 }
 
-bool has_steady_velocity_slopes(const Expression& expression) {
+bool has_steady_velocity_derivatives(const Expression& expression) {
   // How a subexpression depends on t and on the velocity. Each kind includes those before it.
   enum class Part : std::uint8_t { steady, unsteady, linear, other };
   std::vector<Part> stack;

@@ -18,6 +18,6 @@ struct LinearForm {
 std::optional<LinearForm> linear_form(const Expression& expression);
 
 // Whether the expression's derivatives by u, v and w depend on the position alone.
-bool has_steady_velocity_slopes(const Expression& expression);
+bool has_steady_velocity_derivatives(const Expression& expression);
 
 }  // namespace squall

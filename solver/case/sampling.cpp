@@ -98,13 +98,13 @@ struct Sampler {
                                    double time) const {
     UniformStencil<double> u{grid.layout, {}};
     for (int c = 0; c < 3; ++c) {
-      if (grid.is_shut(c, cell[c])) continue;
+      if (grid.is_impermeable(c, cell[c])) continue;
       u.velocity[c] = larger(std::fabs(given.initial[c](grid.variables(c, cell, 0))), driven[c]);
     }
-    const double rate = stability_rate(u, grid.spacings(cell), given.equation.cfl_coefficients);
+    const double rate = cfl_rate(u, grid.spacings(cell), given.equation.cfl_coefficients);
     StepRates rates;
     rates.flow[0] = ArgMax::of(magnitude_bits(rate), grid.label(cell));
-    rates.wall = wall_rate(grid, given.walls, given.equation.cfl_coefficients, cell, time);
+    rates.wall = wall_rate(grid, given.boundary, given.equation.cfl_coefficients, cell, time);
     rates.forcing = given.equation.forcing_varies()
                         ? forcing_rates<true>(grid, given.equation, u, cell, time, 0)
                         : forcing_rates<false>(grid, given.equation, u, cell, time, 0);

@@ -24,30 +24,33 @@ double rate_of(const Expression& value, const Clock& clock) {
 
 template <class Real>
 Diagnostics<Real>::Diagnostics(const Case& setup, State<Real>& state,
-                               EddyViscosity<Real>& eddy_viscosity, const Scalars<Real>& scalars)
+                               EddyViscosity<Real>& eddy_viscosity, const Scalars<Real>& scalars,
+                               const Clock& clock)
     : setup_(setup),
       state_(state),
       eddy_viscosity_(eddy_viscosity),
       scalars_(scalars),
+      clock_(clock),
       unit_step_(state.storage.template allocate<Control>(1)),
-      imagined_{state.control, 1, 1 + wray.back().length(), wray.back().length(),
-                StageInterval::Result::rate} {}
+      trial_{state.control, 1, 1 + wray.back().length(), wray.back().length(),
+             StageInterval::Result::rate} {}
 
 template <class Real>
-void Diagnostics<Real>::forget(const Clock& clock) {
-  clock_ = clock;
-  held_ = Held::nothing;
-  eddy_viscosity_is_fresh_ = false;
+void Diagnostics<Real>::forget() {
+  velocity_ = {};
+  pressure_field_.reset();
+  pressure_.reset();
   sums_.reset();
+  eddy_viscosity_is_fresh_ = false;
 }
 
 template <class Real>
 const FlowSums& Diagnostics<Real>::flow() {
   if (sums_) return *sums_;
-  held_ = std::max(held_, Held::velocity);
-  return sums_.emplace(reduce(FlowReduction<Real>{
-      state_.grid, read_only(state_.velocity[0]), state_.potential, state_.control,
-      state_.velocity[1], state_.given.equation.cfl_coefficients, eddy_viscosity()}));
+  if (!velocity_[0]) velocity_ = state_.scratch.borrow_vector();
+  return sums_.emplace(state_.communicator.ranks().merged(state_.backend->reduce_flow(
+      {state_.grid, read_only(state_.velocity), state_.potential, state_.control, velocity_.get(),
+       state_.given.equation.cfl_coefficients, eddy_viscosity()})));
 }
 
 template <class Real>
@@ -58,12 +61,12 @@ const Real* Diagnostics<Real>::eddy_viscosity() {
 
 template <class Real>
 Components<const Real> Diagnostics<Real>::velocity() {
-  if (held_ == Held::nothing) {
+  if (!velocity_[0]) {
+    velocity_ = state_.scratch.borrow_vector();
     state_.backend->for_each(state_.grid.layout.with_halo(),
-                             Project<Real>{state_.grid, state_.unprojected(), state_.velocity[1]});
-    held_ = Held::velocity;
+                             Project<Real>{state_.grid, state_.unprojected(), velocity_.get()});
   }
-  return read_only(state_.velocity[1]);
+  return read_only(velocity_.get());
 }
 
 template <class Real>
@@ -82,26 +85,30 @@ MomentumEquation<Real> Diagnostics<Real>::whole_equation() const {
   return equation;
 }
 
-// An imagined stage, which leaves du/dt but for the pressure in velocity 2, and its divergence.
+// A trial stage, which finds F, its divergence, and the loads and the bulk acceleration that it
+// makes.
 template <class Real>
-Unfinished<Real> Diagnostics<Real>::find_tendency(bool with_bodies) {
+Diagnostics<Real>::Tendency Diagnostics<Real>::find_tendency(bool with_bodies) {
+  pressure_.reset();
+  pressure_field_.reset();
   velocity();
+  VectorLoan tendency = state_.scratch.borrow_vector();
   start_unit_step();
   Stage<Real> stage = state_.blank_stage();
   stage.equation = whole_equation();
   stage.equation.eddy_viscosity = eddy_viscosity();
   stage.weights.tendency = 1;
-  stage.current = state_.velocity[1];
-  stage.next = state_.velocity[2];
+  stage.current = velocity_.get();
+  stage.next = tendency.get();
   stage.control = unit_step_;
-  state_.advance(stage, {}, imagined_);
+  state_.advance(stage, {}, trial_);
 
   LoadReduction<Real> of_flow = load_reduction();
   of_flow.tendency = read_only(stage.next);
   loads_.assign(setup_.bodies.size(), {});
   add_loads(of_flow);
 
-  if (with_bodies) state_.constrain(stage, imagined_);
+  if (with_bodies) state_.constrain(stage, trial_);
   const Unfinished<Real> divergence = state_.take_divergence(stage);
   state_.communicator.finish_exchange();
 
@@ -112,66 +119,67 @@ Unfinished<Real> Diagnostics<Real>::find_tendency(bool with_bodies) {
       bulk_acceleration_[c] = rate_of(*target, clock_) * bulk.fluid_share - gained[c] / bulk.volume;
     }
   }
-  return divergence;
+  return {std::move(tendency), divergence};
 }
 
 template <class Real>
 std::array<double, 3> Diagnostics<Real>::bulk_acceleration() {
-  if (state_.bulk.any() && held_ != Held::pressure) find_tendency();
+  if (state_.bulk.any() && !pressure_) find_tendency();
   return bulk_acceleration_;
 }
 
-// The result and the solver's scratch take the place of velocity 1 or 2.
+// F is used up: its fields take the result, and serve as the solver's scratch.
 template <class Real>
-const Real* Diagnostics<Real>::solve_pressure_in(int set, bool with_bodies) {
-  const Unfinished<Real> divergence = find_tendency(with_bodies);
-  Real* field = state_.velocity[set][2];
-  state_.solve_pressure(divergence, set == 2 ? Components<Real>{} : state_.velocity[2],
-                        state_.velocity[set][0], field, {unit_step_, 1});
-  state_.fill_ghosts({}, field, 1);
-  return field;
+const Real* Diagnostics<Real>::solve_pressure(bool with_bodies) {
+  auto [tendency, divergence] = find_tendency(with_bodies);
+  pressure_field_ = std::move(tendency[2]);
+  state_.solve_pressure(divergence, {}, tendency[0].get(), pressure_field_.get(), {unit_step_, 1});
+  state_.fill_ghosts({}, pressure_field_.get(), 1);
+  return pressure_field_.get();
 }
 
 template <class Real>
 std::pair<const Real*, std::array<double, 3>> Diagnostics<Real>::pressure_to_carry(
     bool with_bodies) {
-  const Real* field = solve_pressure_in(2, with_bodies);
+  const Real* field = solve_pressure(with_bodies);
   return {field, bulk_acceleration_};
 }
 
+// F is needed beside the pressure, so the projected velocity makes room.
 template <class Real>
 PressureSums Diagnostics<Real>::acceleration() {
-  const Real* field = solve_pressure_in(1);
-  held_ = Held::nothing;
+  const auto [tendency, divergence] = find_tendency();
+  velocity_ = {};
+  const Loan field = state_.scratch.borrow();
+  state_.solve_pressure(divergence, tendency.get(), state_.scratch.borrow().get(), field.get(),
+                        {unit_step_, 1});
+  state_.fill_ghosts({}, field.get(), 1);
   const auto& [x, y, z] = bulk_acceleration_;
   return reduce(
       PressureReduction<Real>{state_.grid,
-                              read_only(state_.velocity[2]),
-                              field,
+                              read_only(tendency.get()),
+                              field.get(),
                               {static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)},
                               state_.bodies.mask()});
 }
 
 template <class Real>
 const Diagnostics<Real>::Pressure& Diagnostics<Real>::pressure() {
-  if (held_ == Held::pressure) return pressure_;
-  const Real* field = solve_pressure_in(2);
-  held_ = Held::pressure;
-
+  if (pressure_) return *pressure_;
+  const Real* field = solve_pressure();
   std::optional<double> level = state_.outlets->mean(field);
   if (!level) {
     const PressureSums fluid =
         reduce(PressureReduction<Real>{state_.grid, {}, field, {}, state_.bodies.mask()});
     level = fluid.integral / fluid.extent;
   }
-  pressure_ = {field, *level};
 
   LoadReduction<Real> of_pressure = load_reduction();
   of_pressure.pressure = field;
-  of_pressure.level = pressure_.level;
+  of_pressure.level = *level;
   of_pressure.bulk_acceleration = bulk_acceleration_;
   add_loads(of_pressure);
-  return pressure_;
+  return pressure_.emplace(Pressure{field, *level});
 }
 
 template <class Real>
@@ -182,8 +190,8 @@ const std::vector<Load>& Diagnostics<Real>::loads() {
 
 template <class Real>
 LoadReduction<Real> Diagnostics<Real>::load_reduction() const {
-  LoadReduction<Real> reduction{state_.grid, whole_equation(),     {},       {},
-                                {},          state_.unprojected(), imagined_};
+  LoadReduction<Real> reduction{state_.grid, whole_equation(),     {},    {},
+                                {},          state_.unprojected(), trial_};
   for (int d = 0; d < 3; ++d) {
     const int axis = state_.axes.user[d];
     if (setup_.is_periodic(axis)) reduction.period[d] = setup_.mesh.length(axis);
@@ -205,9 +213,11 @@ template <class Real>
 Diagnostics<Real>::ScalarRates Diagnostics<Real>::scalar_rates(int n) {
   eddy_viscosity();
   start_unit_step();
-  const ScalarStage<Real> stage = scalars_.rate_stage(n, unit_step_);
+  const Loan tendency = state_.scratch.borrow();
+  ScalarStage<Real> stage = scalars_.rate_stage(n, unit_step_);
+  stage.next = tendency.get();
   state_.backend->advance(stage);
-  const ImposeBodyScalar<Real> at_bodies = scalars_.at_bodies(n, stage, imagined_);
+  const ImposeBodyScalar<Real> at_bodies = scalars_.at_bodies(n, stage, trial_);
   ScalarRates rates;
   for (const BodyPart& part : state_.bodies.parts()) {
     rates.body_fluxes.push_back(reduce(BodyFluxReduction<Real>{at_bodies, part}).value);

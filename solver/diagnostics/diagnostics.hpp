@@ -1,9 +1,8 @@
-// What can be derived from the state between steps. It works in the idle fields, and leaves the
-// state as it is. All that it returns, but fields, is over all ranks.
+// What can be derived from the state between steps. Results are kept in scratch fields until the
+// state changes. All but fields are over all ranks.
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -17,37 +16,37 @@ template <class Real>
 class Diagnostics {
  public:
   Diagnostics(const Case& setup, State<Real>& state, EddyViscosity<Real>& eddy_viscosity,
-              const Scalars<Real>& scalars);
+              const Scalars<Real>& scalars, const Clock& clock);
 
-  // To be called whenever the state has changed.
-  void forget(const Clock& clock);
+  // Returns the scratch fields. Call it before the state changes.
+  void forget();
 
-  template <class Chosen>
-  [[nodiscard]] Chosen::Accumulator reduce(const Chosen& chosen) const {
-    return state_.communicator.ranks().merged(state_.backend->reduce(chosen));
+  template <class Reduction>
+  [[nodiscard]] Reduction::Accumulator reduce(const Reduction& reduction) const {
+    return state_.communicator.ranks().merged(state_.backend->reduce(reduction));
   }
 
-  // It finds the velocity on the way, which is then had for nothing.
+  // The integrals of the flow. They project the velocity on their way, so ask for them first.
   const FlowSums& flow();
-  // Projected, with ghosts. Like the pressure, it lasts until acceleration() or the next step.
+  // Projected, with ghosts. Like the pressure, it lasts until acceleration() or forget().
   Components<const Real> velocity();
   // With ghosts; null if the case has none.
   const Real* eddy_viscosity();
   // What holds each mean velocity on its target, by internal axis.
   std::array<double, 3> bulk_acceleration();
 
-  // The potential of a stage is not the pressure. That is found by a solve of its own, as what
-  // makes du/dt divergence-free.
+  // A stage's potential is not the pressure, which has a solve of its own: div grad p = div F,
+  // where F is du/dt without the pressure.
   struct Pressure {
     const Real* field = nullptr;
     double level = 0;  // to be taken from the field
   };
   const Pressure& pressure();
-  // The same at any level, with the bulk acceleration; it may ignore the bodies.
+  // The pressure at any level, and the bulk acceleration. F may leave out the bodies.
   std::pair<const Real*, std::array<double, 3>> pressure_to_carry(bool with_bodies);
   // The largest du/dt, with the pressure and without.
   PressureSums acceleration();
-  // By body, in internal axes.
+  // The force and moment on each body, by internal axis.
   const std::vector<Load>& loads();
 
   struct ScalarRates {
@@ -57,12 +56,16 @@ class Diagnostics {
   ScalarRates scalar_rates(int n);
 
  private:
-  // Each with all that comes before it.
-  enum class Held : std::uint8_t { nothing, velocity, pressure };
+  using Loan = Scratch<Real>::Loan;
+  using VectorLoan = Scratch<Real>::VectorLoan;
+  struct Tendency {
+    VectorLoan velocity;  // F
+    Unfinished<Real> divergence;
+  };
 
   void start_unit_step();
-  Unfinished<Real> find_tendency(bool with_bodies = true);
-  const Real* solve_pressure_in(int set, bool with_bodies = true);
+  Tendency find_tendency(bool with_bodies = true);
+  const Real* solve_pressure(bool with_bodies = true);
   void add_loads(LoadReduction<Real> loads);
   [[nodiscard]] LoadReduction<Real> load_reduction() const;
   [[nodiscard]] MomentumEquation<Real> whole_equation() const;
@@ -71,14 +74,17 @@ class Diagnostics {
   State<Real>& state_;
   EddyViscosity<Real>& eddy_viscosity_;
   const Scalars<Real>& scalars_;
-  Control* unit_step_;      // on the device; stands in for the state's control in an imagined stage
-  StageInterval imagined_;  // as long as the last stage was
-  Clock clock_;
-  Held held_ = Held::nothing;
+  const Clock& clock_;
+  // A trial stage finds F. Its control, on the device, has dt = 1. Its interval is as long as the
+  // last real stage's, so that the bodies hold the fluid as they did there.
+  Control* unit_step_;
+  StageInterval trial_;
+  VectorLoan velocity_;
+  Loan pressure_field_;
   bool eddy_viscosity_is_fresh_ = false;
   std::optional<FlowSums> sums_;
   std::array<double, 3> bulk_acceleration_{};
-  Pressure pressure_;
+  std::optional<Pressure> pressure_;
   std::vector<Load> loads_;
 };
 

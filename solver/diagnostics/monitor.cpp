@@ -23,16 +23,11 @@ Monitor<Real>::Monitor(const Case& setup, State<Real>& state, const Scalars<Real
 
 template <class Real>
 std::vector<double> Monitor<Real>::row(const Clock& clock) {
-  Readings readings(setup_, state_.axes);
-  readings.clock = clock;
-  readings.fluid_volume = state_.bodies.fluid_volume();
+  Readings readings{state_.axes, clock, state_.bodies.fluid_volume()};
   read_flow(readings);
   for (int n = 0; n < scalars_.count(); ++n) read_scalar(n, readings);
-
-  std::vector<double> row;
-  row.reserve(columns_.size());
-  for (const MonitorColumn& column : columns_) row.push_back(readings.value(column, row));
-  return row;
+  for (const MonitorColumn& column : columns_) readings.row.push_back(column.value(readings));
+  return readings.row;
 }
 
 template <class Real>
@@ -45,7 +40,7 @@ void Monitor<Real>::read_flow(Readings& readings) {
                       readings.clock);
   }
   readings.walls = diagnostics_.reduce(WallReduction<Real>{
-      grid, velocity, beside_walls(grid, state_.given.walls), state_.bodies.mask(),
+      grid, velocity, state_.given.boundary.beside_no_slip(grid), state_.bodies.mask(),
       state_.given.viscosity, diagnostics_.eddy_viscosity()});
   if (!probes_.empty()) {
     for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
@@ -69,7 +64,7 @@ void Monitor<Real>::read_scalar(int n, Readings& readings) {
     throw_if_diverged(setup_, grid.label_shift, {Failure::Cause::scalar, scalar.sums.worst},
                       readings.clock);
   }
-  scalar.ends = diagnostics_.reduce(
+  scalar.boundary = diagnostics_.reduce(
       BoundaryFluxReduction<Real>{scalars_.rate_stage(n, nullptr), scalar.offset});
   if (state_.bodies.any()) scalar.body_fluxes = diagnostics_.scalar_rates(n).body_fluxes;
   if (!probes_.empty()) scalar.probed = probes_[0].read(scalars_.field(n));

@@ -27,7 +27,7 @@ class Monitor {
   State<Real>& state_;
   const Scalars<Real>& scalars_;
   Diagnostics<Real>& diagnostics_;
-  std::vector<MonitorColumn> columns_;
+  MonitorColumns columns_;
   std::vector<ProbeStencil<Real>> probes_;  // for the scalars, the pressure, then u, v, w
 };
 

@@ -1,7 +1,7 @@
-// Which time series a case has.
+// The time series of a case.
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,45 +9,29 @@
 
 namespace squall {
 
-struct MonitorColumn {
-  enum class Kind : std::uint8_t {
-    step,
-    time,
-    dt,
-    cfl,
-    kinetic_energy,
-    dissipation,
-    max_divergence,
-    subgrid_dissipation,
-    bulk_velocity,
-    bulk_acceleration,
-    wall_shear,
-    scalar_mean,
-    scalar_min,
-    scalar_max,
-    diffusive_flux,
-    advective_flux,
-    force,
-    moment,
-    force_coefficient,
-    moment_coefficient,
-    body_flux,
-    probe_velocity,
-    probe_pressure,
-    probe_scalar,
-    derived,
-  };
+struct Readings;
 
-  std::string name;
-  Kind kind = Kind::step;
-  int component = 0;  // of a vector; for a derived column, its place in Case::monitor
-  int axis = 0;       // axis and side of a face
-  int side = 0;
-  int scalar = 0;
-  int owner = 0;  // the body or probe
+// The sizes of things in a flow, by which a column's round-off is judged.
+struct FlowScales {
+  double speed = 0;
+  double pressure = 0;
+  double shear = 0;  // viscosity * speed / cell
+  std::vector<double> scalars;
+  double cell = 0;    // the narrowest
+  double length = 0;  // and area, of the domain
+  double area = 0;
 };
 
-// The built-in columns, then those of Case::monitor.
-std::vector<MonitorColumn> monitor_columns(const Case& setup);
+struct MonitorColumn {
+  std::string name;
+  std::function<double(const Readings&)> value;
+  // The size of the terms that cancel in the value, if any do.
+  std::function<double(const FlowScales&)> scale = [](const FlowScales&) { return 0.0; };
+};
+
+using MonitorColumns = std::vector<MonitorColumn>;
+
+// Those that the features declare, then those of Case::monitor.
+MonitorColumns monitor_columns(const Case& setup);
 
 }  // namespace squall

@@ -10,7 +10,7 @@ namespace squall {
 
 template <class Real>
 OutputFields<Real>::OutputFields(const Case& setup, State<Real>& state,
-                                 const Scalars<Real>& scalars, Diagnostics<Real>& diagnostics)
+                                 Diagnostics<Real>& diagnostics)
     : state_(state), diagnostics_(diagnostics) {
   for (std::size_t n = 0; n < quantity_names.size(); ++n) {
     const auto quantity = static_cast<Quantity>(n);
@@ -19,34 +19,32 @@ OutputFields<Real>::OutputFields(const Case& setup, State<Real>& state,
   }
   for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
     const int c = state.axes.internal[axis];
-    const std::string name = std::string("_velocity_") + axis_names[axis];
-    Real* stored = state.velocity[0][c];
-    add("face" + name, {{}, Role::quantity, Quantity::face_velocity, c, stored});
-    add("unprojected" + name, {{}, Role::flow_state, {}, c, stored});
-    if (is_open(setup.boundary[axis][1].kind)) {
-      entries_.back().info.shape = entries_.end()[-2].info.shape;
-      entries_.back().info.count = entries_.end()[-2].info.count;
-    }
+    add(std::string("face_velocity_") + axis_names[axis],
+        {{}, Role::quantity, Quantity::face_velocity, c, state.velocity[c]}, true);
   }
-  add("potential", {{}, Role::flow_state, {}, no_component, state.potential});
-  for (int n = 0; n < scalars.count(); ++n) {
-    const std::string& name = setup.scalars[n].name;
-    add(name, {{}, Role::scalar, {}, no_component, scalars.field(n), scalars.offset(n)});
-    if (scalars.offset(n) == 0) continue;
-    add(deviation_name(name), {{}, Role::flow_state, {}, no_component, scalars.field(n)});
+  for (const Field<Real>& field : state.fields.all()) {
+    using enum FieldDeclaration::Stored;
+    if (field.stored == nowhere) continue;
+    const int c = field.component;
+    const bool has_last_face =
+        c != no_component && is_open(setup.boundary[state.axes.user[c]][1].kind);
+    const Role role = field.stored == in_checkpoints ? Role::state : Role::named_state;
+    add(field.name, {{}, role, {}, c, field.arrays[0], field.offset}, has_last_face);
+    if (field.offset == 0) continue;
+    add(deviation_name(field.name), {{}, Role::state, {}, c, field.arrays[0]}, has_last_face);
   }
   if (state.bodies.any()) add("solid", {{}, Role::solid, {}});
 }
 
 template <class Real>
-void OutputFields<Real>::add(std::string name, Entry entry) {
+void OutputFields<Real>::add(std::string name, Entry entry, bool has_last_face) {
   const Axes& axes = state_.axes;
   const Grid<Real>& grid = state_.grid;
   const bool is_vector =
       entry.quantity == Quantity::velocity || entry.quantity == Quantity::vorticity;
   Index shape = axes.cells;
   Index count = grid.layout.cells;
-  if (const int c = entry.component; entry.quantity == Quantity::face_velocity) {
+  if (const int c = entry.component; has_last_face) {
     const int first = c == slab_axis ? grid.first_plane : 0;
     if (first + count[c] == shape[c]++) ++count[c];
   }
@@ -73,13 +71,13 @@ std::vector<ArrayInfo> OutputFields<Real>::of(Quantity quantity) const {
 template <class Real>
 std::vector<ArrayInfo> OutputFields<Real>::of_state() const {
   return select(
-      [](const Entry& one) { return one.role == Role::flow_state || one.role == Role::scalar; });
+      [](const Entry& one) { return one.role == Role::state || one.role == Role::named_state; });
 }
 
 template <class Real>
 std::vector<ArrayInfo> OutputFields<Real>::named() const {
   return select(
-      [](const Entry& one) { return one.role == Role::scalar || one.role == Role::solid; });
+      [](const Entry& one) { return one.role == Role::named_state || one.role == Role::solid; });
 }
 
 template <class Real>
@@ -125,15 +123,15 @@ void OutputFields<Real>::read(const ArrayInfo& array, Precision precision,
                               std::span<std::byte> data, std::size_t first) {
   const Entry& entry = find(array);
   Sample<Real> sample = sampler(entry);
-  sample.result = state_.pressure.source();
   sample.as_double = precision == Precision::float64;
   Index origin{};
   for (int axis = 0; axis < 3; ++axis) {
     origin[state_.axes.internal[axis]] = array.offset[axis] - entry.info.offset[axis];
   }
   in_pieces(state_, array, origin, size_of(precision), first, data,
-            [&](const UserRun& run, std::span<std::byte> piece) {
+            [&](const UserRun& run, std::span<std::byte> piece, Real* staging) {
               sample.run = run;
+              sample.result = staging;
               state_.backend->for_each(run.launch(), sample);
               state_.device.copy(piece.data(), sample.result, piece.size());
             });
@@ -141,7 +139,6 @@ void OutputFields<Real>::read(const ArrayInfo& array, Precision precision,
 
 template <class Real>
 void OutputFields<Real>::load(const std::vector<ArrayInfo>& arrays, const ArrayLoader& loader) {
-  Real* staging = state_.pressure.source();
   std::vector<Real> values;
   for (const ArrayInfo& array : arrays) {
     const Entry& entry = find(array);
@@ -152,7 +149,7 @@ void OutputFields<Real>::load(const std::vector<ArrayInfo>& arrays, const ArrayL
       for (Real& value : values) value = static_cast<Real>(value - entry.offset);
     }
     in_pieces(state_, array, {}, sizeof(Real), 0, data,
-              [&](const UserRun& run, std::span<std::byte> piece) {
+              [&](const UserRun& run, std::span<std::byte> piece, Real* staging) {
                 state_.device.copy(staging, piece.data(), piece.size());
                 state_.backend->for_each(
                     run.launch(),

@@ -7,20 +7,20 @@
 #include <string>
 #include <vector>
 
+#include "kernels/diagnostics/sample.hpp"
 #include "solver/diagnostics/diagnostics.hpp"
 #include "solver/simulation.hpp"
 
 namespace squall {
 
-// Of a scalar's field as it is held, less its offset. Adding that would round it, so a checkpoint
-// has this beside the scalar itself.
+// The name of a field as it is held, less its offset. Adding the offset would round it, so a
+// checkpoint has this beside the quantity itself.
 inline std::string deviation_name(const std::string& scalar) { return scalar + ".deviation"; }
 
 template <class Real>
 class OutputFields {
  public:
-  OutputFields(const Case& setup, State<Real>& state, const Scalars<Real>& scalars,
-               Diagnostics<Real>& diagnostics);
+  OutputFields(const Case& setup, State<Real>& state, Diagnostics<Real>& diagnostics);
 
   [[nodiscard]] std::vector<ArrayInfo> of(Quantity quantity) const;
   [[nodiscard]] std::vector<ArrayInfo> of_state() const;
@@ -29,11 +29,11 @@ class OutputFields {
 
   void read(const ArrayInfo& array, Precision precision, std::span<std::byte> data,
             std::size_t first);
-  // Into the state, where a face velocity becomes the unprojected one.
+  // Loads arrays into the state, where a face velocity becomes the unprojected one.
   void load(const std::vector<ArrayInfo>& arrays, const ArrayLoader& loader);
 
  private:
-  enum class Role : std::uint8_t { quantity, flow_state, scalar, solid };
+  enum class Role : std::uint8_t { quantity, state, named_state, solid };
   struct Entry {
     ArrayInfo info;
     Role role = Role::quantity;
@@ -43,7 +43,8 @@ class OutputFields {
     double offset = 0;             // which that field lacks
   };
 
-  void add(std::string name, Entry entry);
+  // With its last face, a staggered array is one longer than the mesh.
+  void add(std::string name, Entry entry, bool has_last_face = false);
   template <class Wanted>
   [[nodiscard]] std::vector<ArrayInfo> select(const Wanted& wanted) const;
   [[nodiscard]] const Entry& find(const ArrayInfo& array) const;

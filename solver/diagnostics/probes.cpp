@@ -3,9 +3,41 @@
 #include <algorithm>
 #include <span>
 
+#include "kernels/diagnostics/sample.hpp"
 #include "solver/diagnostics/probe_weights.hpp"
+#include "solver/diagnostics/readings.hpp"
 
 namespace squall {
+namespace {
+
+void add_probe_columns(const Case& setup, MonitorColumns& columns) {
+  for (int probe = 0; probe < std::ssize(setup.probes); ++probe) {
+    const std::string prefix = setup.probes[probe].name + ".";
+    for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+      columns.push_back({prefix + "uvw"[axis],
+                         [=](const Readings& now) { return now.probed_velocity[axis][probe]; },
+                         &FlowScales::speed});
+    }
+    columns.push_back({prefix + "p",
+                       [=](const Readings& now) { return now.probed_pressure[probe]; },
+                       &FlowScales::pressure});
+    for (int n = 0; n < std::ssize(setup.scalars); ++n) {
+      columns.push_back({prefix + setup.scalars[n].name,
+                         [=](const Readings& now) {
+                           return now.scalars[n].offset + now.scalars[n].probed[probe];
+                         },
+                         [n](const FlowScales& size) { return size.scalars[n]; }});
+    }
+  }
+}
+
+}  // namespace
+
+// Probes are read between steps.
+const Feature probe_feature{
+    .is_used = [](const Subdomain& local) { return !local.setup.probes.empty(); },
+    .needs = [](const Subdomain&) { return Needs::none(); },
+    .add_columns = add_probe_columns};
 
 template <class Real>
 ProbeStencil<Real>::ProbeStencil(const Case& setup, State<Real>& state, int component,
@@ -17,7 +49,7 @@ ProbeStencil<Real>::ProbeStencil(const Case& setup, State<Real>& state, int comp
   for (std::size_t n = 0; n < probes_; ++n) {
     for (const auto& [cell, weight] :
          probe_weights(setup, setup.probes[n].at, component, use_ghosts)) {
-      // A ghost past the domain's end belongs to the slab beside it.
+      // A ghost past the domain's boundary belongs to the slab beside it.
       const int plane = cell[user[slab_axis]];
       const int owned = std::clamp(plane, 0, state.axes.cells[slab_axis] - 1) - grid.first_plane;
       if (owned < 0 || owned >= grid.cells(slab_axis)) continue;

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "kernels/boundary/conditions.hpp"
-#include "kernels/scalar/conditions.hpp"
+#include "solver/diagnostics/readings.hpp"
+#include "solver/geometry/scene.hpp"
 #include "solver/immersed/voxelisation.hpp"
-#include "solver/parallel/halo.hpp"
 
 namespace squall {
 namespace {
@@ -27,20 +27,92 @@ void wrap_ghosts(const Grid<Real>& grid, std::vector<std::uint8_t>& whole) {
   }
 }
 
+// About the user's axis. A Load's moment is about the pivot, and
+// M(center) = M(pivot) + (pivot - center) x F.
+double moment_of(const Load& load, const Point& lever, const Axes& axes, int axis) {
+  const int a = (axis + 1) % 3;
+  const int b = (axis + 2) % 3;
+  // The internal axes may be left-handed.
+  const double handedness = (axes.user[0] + 1) % 3 == axes.user[1] ? 1 : -1;
+  return handedness * load.moment[axes.internal[axis]] + lever[a] * load.force[axes.internal[b]] -
+         lever[b] * load.force[axes.internal[a]];
+}
+
+void add_body_columns(const Case& setup, int owner, MonitorColumns& columns) {
+  const Body& body = setup.bodies[owner];
+  const auto force_scale = [](const FlowScales& size) {
+    return (size.pressure + size.shear) * size.area;
+  };
+  const auto add_forces = [&](const std::string& name, double unit) {
+    for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+      columns.push_back({body.name + name + axis_names[axis],
+                         [=](const Readings& now) {
+                           return now.loads[owner].force[now.axes.internal[axis]] / unit;
+                         },
+                         [=](const FlowScales& size) { return force_scale(size) / unit; }});
+    }
+  };
+  Point lever = pivot_of(setup, body);
+  for (int axis = 0; axis < 3; ++axis) lever[axis] -= body.center[axis];
+  const auto add_moments = [&](const std::string& name, double unit) {
+    for (int axis = setup.mesh.dimensions == 2 ? 2 : 0; axis < 3; ++axis) {
+      columns.push_back(
+          {body.name + name + axis_names[axis],
+           [=](const Readings& now) {
+             return moment_of(now.loads[owner], lever, now.axes, axis) / unit;
+           },
+           [=](const FlowScales& size) { return force_scale(size) * size.length / unit; }});
+    }
+  };
+  add_forces(".force_", 1);
+  add_moments(".moment_", 1);
+  if (body.reference) {
+    const auto [velocity, area, length] = *body.reference;
+    const double unit = velocity * velocity * area / 2;
+    add_forces(".coefficient_", unit);
+    if (length) add_moments(".moment_coefficient_", unit * *length);
+  }
+  for (int n = 0; n < std::ssize(setup.scalars); ++n) {
+    columns.push_back({body.name + ".flux_" + setup.scalars[n].name,
+                       [=](const Readings& now) { return now.scalars[n].body_fluxes[owner]; },
+                       [n, diffusivity = setup.scalars[n].diffusivity](const FlowScales& size) {
+                         return (diffusivity / size.cell + size.speed) * size.scalars[n] *
+                                size.area;
+                       }});
+  }
+}
+
 }  // namespace
 
+const Feature body_feature{
+    .is_used = [](const Subdomain& local) { return !local.setup.bodies.empty(); },
+    .needs =
+        [](const Subdomain&) {
+          return Needs{.amends = Amends::body_cells, .carries_pressure = true};
+        },
+    .costs =
+        [](const Subdomain& local) {
+          const std::size_t masks = 1 + local.setup.scalars.size();
+          return Costs{body_list_bytes(local.setup, local.axes, local.slab) +
+                       masks * local.layout.size};
+        },
+    .add_columns =
+        [](const Case& setup, MonitorColumns& columns) {
+          for (int n = 0; n < std::ssize(setup.bodies); ++n) add_body_columns(setup, n, columns);
+        }};
+
 template <class Real>
-Bodies<Real>::Bodies(const Case& setup, const Axes& axes, const Grid<Real>& grid, Storage& storage,
+Bodies<Real>::Bodies(const Subdomain& local, const Grid<Real>& grid, Storage& storage,
                      Communicator& communicator)
     : grid_(grid),
       storage_(storage),
       communicator_(communicator),
-      fluid_volume_(setup.mesh.volume()) {
+      fluid_volume_(local.setup.mesh.volume()) {
+  const Case& setup = local.setup;
   if (setup.bodies.empty()) return;
-  Ranks& ranks = communicator.ranks();
-  VoxelisedBodies gridded = voxelise_bodies(setup, axes, Slab(axes, ranks.rank(), ranks.size()));
-  fluid_volume_ -= ranks.merged(Sum{gridded.volume}).value;
-  cells_ = std::move(gridded.cells);
+  VoxelisedBodies voxelised = voxelise_bodies(setup, local.axes, local.slab);
+  fluid_volume_ -= communicator.ranks().merged(Sum{voxelised.volume}).value;
+  cells_ = std::move(voxelised.cells);
   on_device_ = storage.upload(cells_);
   for (const auto& places : sort_by_body(cells_, setup.bodies.size())) {
     parts_.push_back({on_device_, storage.upload(places), List{std::ssize(places)},
@@ -59,7 +131,7 @@ Mask Bodies<Real>::make_mask(const Holds& holds) const {
     const auto mark = [&](const Index& cell, unsigned bit) { bits[grid_.offset(cell)] |= bit; };
     for (int d = 0; d < 3; ++d) {
       if (near.is_solid(d) && !holds(near.body[d])) mark(near.cell, Mask::face(d));
-      // What a body covers of the domain's ends passes nothing, whatever its condition.
+      // What a body covers of the domain's boundary passes nothing, whatever its condition.
       for (int side = 0; side < 2; ++side) {
         if (near.is_blocked(d, side) && grid_.touches(d, side, near.cell[d])) {
           mark(shifted(near.cell, d, side), Mask::face(d));
@@ -75,8 +147,7 @@ Mask Bodies<Real>::make_mask(const Holds& holds) const {
   }
   wrap_ghosts(grid_, whole);
   std::uint8_t* field = storage_.upload(whole) + layout.origin;
-  start_halo_exchange<std::uint8_t>(communicator_, grid_, {{field, ghost_width, ghost_width}});
-  communicator_.finish_exchange();
+  exchange_halo(communicator_, grid_, field, {ghost_width, ghost_width});
   return {field};
 }
 

@@ -8,15 +8,14 @@
 #include "kernels/core/storage.hpp"
 #include "kernels/immersed/forcing.hpp"
 #include "kernels/immersed/mask.hpp"
-#include "solver/case/axes.hpp"
-#include "solver/parallel/communicator.hpp"
+#include "solver/feature.hpp"
 
 namespace squall {
 
 template <class Real>
 class Bodies {
  public:
-  Bodies(const Case& setup, const Axes& axes, const Grid<Real>& grid, Storage& storage,
+  Bodies(const Subdomain& local, const Grid<Real>& grid, Storage& storage,
          Communicator& communicator);
 
   [[nodiscard]] bool any() const { return !parts_.empty(); }

@@ -10,11 +10,15 @@
 namespace squall {
 
 // How many ghost planes of a field to fetch on each side.
+struct Halo {
+  int below = 0;
+  int above = 0;
+};
+
 template <class Value>
 struct HaloRequest {
   Value* field;  // may be null
-  int below;
-  int above;
+  Halo halo;
 };
 
 // A plane goes whole, with its padding, so that it is one run of memory.
@@ -31,7 +35,8 @@ void start_halo_exchange(Communicator& communicator, const Grid<Real>& grid,
   const Index corner{0, grid.layout.is_2d ? 0 : -ghost_width, 0};
 
   Exchange exchange;
-  for (const auto& [field, below, above] : requests) {
+  for (const auto& [field, halo] : requests) {
+    const auto [below, above] = halo;
     if (field == nullptr) continue;
     Value* first = field + grid.offset(corner);
     if (below > 0 && upper_edge == Edge::neighbour) {
@@ -46,6 +51,13 @@ void start_halo_exchange(Communicator& communicator, const Grid<Real>& grid,
     }
   }
   communicator.start_exchange(std::move(exchange));
+}
+
+// For one field. Work that is queued after this sees its ghost planes.
+template <class Value, class Real>
+void exchange_halo(Communicator& communicator, const Grid<Real>& grid, Value* field, Halo halo) {
+  start_halo_exchange<Value>(communicator, grid, {{field, halo}});
+  communicator.finish_exchange();
 }
 
 }  // namespace squall

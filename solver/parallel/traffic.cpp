@@ -1,59 +1,13 @@
 #include "solver/parallel/traffic.hpp"
 
 #include <algorithm>
-#include <ranges>
 
-#include "solver/case/metrics.hpp"
-#include "solver/physics/diffusion_plan.hpp"
-#include "solver/pressure/plane_transforms.hpp"
-#include "solver/time/runge_kutta.hpp"
+#include "solver/feature.hpp"
 
 namespace squall {
 
 Traffic traffic_per_step(const Case& setup, int ranks) {
-  if (ranks == 1) return {};
-  const Axes axes(setup);
-  const Slab slab(axes, 0, ranks);
-  const Layout layout = setup.precision == Precision::float32 ? slab_layout<float>(axes, slab)
-                                                              : slab_layout<double>(axes, slab);
-  const auto value = static_cast<double>(size_of(setup.precision));
-  const double ghost_plane = value * layout.strides.plane;
-  const double plane_of_modes = value * PlaneShapes(axes).modes.plane;
-
-  // Of one stage, as in Domain, Scalars and PartitionedTridiagonal. Velocity planes are hidden, a
-  // message each.
-  const int dimensions = setup.mesh.dimensions;
-  const int scalars = static_cast<int>(setup.scalars.size());
-  const int hidden = 2 * dimensions - 1;
-  // Levelling several outflows takes a gather, and sends those planes again.
-  const bool levels = std::ranges::count(setup.boundary | std::views::join, BoundaryKind::outflow,
-                                         &Boundary::kind) > 1;
-  const int velocity_planes = levels ? 2 * hidden : hidden;
-  // Awaited are the upper face, three planes of the potential and both sides of each scalar.
-  const int ghost_planes = velocity_planes + 4 + 2 * ghost_width * scalars;
-  const int ghost_messages = velocity_planes + 3 + 2 * scalars;
-  // A line solve sends two values a column and gets two back; diffusion sends three more first.
-  double to_all = 4 * plane_of_modes;
-  int rounds_to_all = 2;
-  if (plan_diffusion(setup).is_implicit[axes.user[slab_axis]]) {
-    to_all += 7 * (dimensions + scalars) * value * axes.cells[0] * axes.cells[1];
-    rounds_to_all += 3 * (1 + scalars);
-  }
-  const bool holds_bulk = std::ranges::any_of(setup.forcing.bulk_velocity,
-                                              [](const auto& held) { return held.has_value(); });
-  const bool has_open_faces = std::ranges::any_of(
-      setup.boundary | std::views::join, [](const Boundary& face) { return is_open(face.kind); });
-
-  // Once a step: both sides of the eddy viscosity, the walls' drag and the rates that set the step.
-  const int eddy_planes = setup.has_eddy_viscosity() ? 2 : 0;
-  const int gathers = setup.turbulence.model == SubgridModel::smagorinsky ? 2 : 1;
-  return {.bytes = (stages * ghost_planes + eddy_planes) * ghost_plane +
-                   stages * to_all * (ranks - 1) / ranks,
-          .hidden_bytes = stages * hidden * ghost_plane,
-          .messages =
-              stages * (ghost_messages + std::int64_t{rounds_to_all} * (ranks - 1)) + eddy_planes,
-          .gathers = gathers + (holds_bulk ? stages : 0) + (has_open_faces ? stages : 0) +
-                     (levels ? stages : 0)};
+  return ranks == 1 ? Traffic{} : costs_of({setup, 0, ranks, true}).traffic;
 }
 
 double modelled_efficiency(const Case& setup, int ranks, Route route) {

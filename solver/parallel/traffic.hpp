@@ -13,6 +13,13 @@ struct Traffic {
   double hidden_bytes = 0;  // the part that travels while the rank computes
   std::int64_t messages = 0;
   int gathers = 0;  // of a few numbers from every rank
+
+  void operator+=(const Traffic& more) {
+    bytes += more.bytes;
+    hidden_bytes += more.hidden_bytes;
+    messages += more.messages;
+    gathers += more.gathers;
+  }
 };
 
 Traffic traffic_per_step(const Case& setup, int ranks);

@@ -1,6 +1,7 @@
-// The eddy viscosity of one slab. It is found once a step, from the step's first state.
+// The eddy viscosity of one slab, which is found once a step, from the step's first state.
 #pragma once
 
+#include "kernels/turbulence/eddy_viscosity.hpp"
 #include "solver/state.hpp"
 
 namespace squall {
@@ -12,16 +13,13 @@ class EddyViscosity {
 
   // With ghosts; null if the case has none.
   [[nodiscard]] const Real* viscosity() const { return model_.eddy; }
-  // From the state, which holds at this fraction of the step.
+  // Finds it from the state, which holds at this fraction of the step.
   void update(double fraction);
 
  private:
-  void find_interior();
-
   State<Real>& state_;
-  SubgridModel kind_;
   EddyModel<Real> model_{};
-  WallFlags is_wall_{};  // on this slab
+  BoundaryConditions boundary_{};
   WallDrag* drag_ = nullptr;
 };
 

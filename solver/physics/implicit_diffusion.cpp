@@ -5,46 +5,59 @@
 namespace squall {
 namespace {
 
-std::vector<int> implicit_axes(const DiffusionPlan& plan, const Axes& axes) {
-  std::vector<int> swept;
+std::vector<int> implicit_axes(const Subdomain& local) {
+  std::vector<int> axes;
   for (int d = 0; d < 3; ++d) {
-    if (plan.is_implicit[axes.user[d]]) swept.push_back(d);
+    if (local.diffusion.is_implicit[local.axes.user[d]]) axes.push_back(d);
   }
-  return swept;
+  return axes;
 }
 
-DiffusionLines velocity_lines(const Layout& layout, int d) {
-  return {layout.cells, d, layout.is_2d ? 2 : 3};
-}
-
-std::int64_t most_pieces(const std::vector<int>& swept, const Layout& layout) {
-  std::int64_t most = 0;
-  for (const int d : swept) {
-    const DiffusionLines shape = velocity_lines(layout, d);
-    most = std::max(most, std::int64_t{shape.columns()} * shape.pieces());
+// For the velocity's components together. Only a GPU cuts its lines into partitions.
+TridiagonalCapacity capacity_for(const Subdomain& local) {
+  TridiagonalCapacity most;
+  for (const int d : implicit_axes(local)) {
+    const DiffusionLines lines{local.layout.cells, d, local.setup.mesh.dimensions};
+    if (local.on_gpu)
+      most.partitions =
+          std::max(most.partitions, std::int64_t{lines.columns()} * lines.partitions());
+    if (d == slab_axis) most.columns = lines.columns();
   }
   return most;
 }
 
-int columns_across_slabs(const std::vector<int>& swept, const Layout& layout) {
-  return !swept.empty() && swept.back() == slab_axis ? velocity_lines(layout, slab_axis).columns()
-                                                     : 0;
+Costs implicit_costs(const Subdomain& local) {
+  const auto scalars = static_cast<int>(local.setup.scalars.size());
+  const std::int64_t fields = local.setup.mesh.dimensions + scalars;
+  const TridiagonalCapacity capacity = capacity_for(local);
+  Costs costs{capacity.bytes(local)};
+  // Each field has its wall coefficients.
+  if (!local.setup.bodies.empty()) costs.bytes += fields * local.layout.size * sizeof(float);
+  if (capacity.columns > 0) {
+    const std::int64_t columns = fields * local.layout.cells[0] * local.layout.cells[1];
+    costs.traffic = tridiagonal_traffic(local, stages * (1 + scalars), stages * columns, false);
+  }
+  return costs;
 }
 
 }  // namespace
 
+const Feature implicit_diffusion_feature{
+    .is_used = [](const Subdomain& local) { return local.diffusion.any(); },
+    .needs = [](const Subdomain&) { return Needs{.carries_pressure = true}; },
+    .costs = implicit_costs};
+
 template <class Real>
-ImplicitDiffusion<Real>::ImplicitDiffusion(const DiffusionPlan& plan, const Axes& axes,
-                                           const Grid<Real>& grid, Backend<Real>& backend,
-                                           Storage& storage, Communicator& communicator)
+ImplicitDiffusion<Real>::ImplicitDiffusion(const Subdomain& local, const Grid<Real>& grid,
+                                           Backend<Real>& backend, Storage& storage,
+                                           Communicator& communicator)
     : grid_(grid),
       backend_(backend),
-      has_neighbours_(!communicator.is_alone()),
-      cuts_lines_(storage.device().is_gpu()),
-      smooth_dt_(2 * plan.first_dt),
-      axes_(implicit_axes(plan, axes)),
-      partitioned_(cuts_lines_ ? most_pieces(axes_, grid.layout) : 0,
-                   columns_across_slabs(axes_, grid.layout), backend, storage, communicator) {}
+      has_neighbours_(local.ranks > 1),
+      cuts_lines_(local.on_gpu),
+      smooth_dt_(2 * local.diffusion.first_dt),
+      axes_(implicit_axes(local)),
+      partitioned_(capacity_for(local), backend, storage, communicator) {}
 
 template <class Real>
 void ImplicitDiffusion<Real>::add_diffusion(const DiffusingFields<Real>& fields) const {
@@ -59,28 +72,19 @@ void ImplicitDiffusion<Real>::solve(DiffusingFields<Real> fields) {
   fields.smooth_dt = smooth_dt_;
   for (const int d : axes_) {
     const DiffusionLines shape{grid_.layout.cells, d, fields.count, cuts_lines_};
-    const auto sweep = [&](TridiagonalPass pass, const Segments<Real>& pieces,
-                           const EndValues<Real>* ends) {
+    const auto run_pass = [&](TridiagonalPass pass, const Segments<Real>& partitions,
+                              const EndValues<Real>* ends) {
       backend_.for_each(
           shape.launch(),
-          SolveDiffusion<Real>{grid_, fields, shape, d == axes_.back(), pass, pieces, ends});
+          SolveDiffusion<Real>{grid_, fields, shape, d == axes_.back(), pass, partitions, ends});
     };
     const bool spans_ranks = d == slab_axis && has_neighbours_;
     if (cuts_lines_ || spans_ranks) {
-      partitioned_.solve({shape.columns(), shape.pieces(), spans_ranks}, sweep);
+      partitioned_.solve({shape.columns(), shape.partitions(), spans_ranks}, run_pass);
     } else {
-      sweep(TridiagonalPass::whole, {}, nullptr);
+      run_pass(TridiagonalPass::whole, {}, nullptr);
     }
   }
-}
-
-template <class Real>
-std::int64_t ImplicitDiffusion<Real>::values_needed(const DiffusionPlan& plan, const Axes& axes,
-                                                    const Layout& layout, int ranks) {
-  const std::vector<int> swept = implicit_axes(plan, axes);
-  return PartitionedTridiagonal<Real>::values_per_piece * most_pieces(swept, layout) +
-         std::int64_t{PartitionedTridiagonal<Real>::values_per_column(1, ranks)} *
-             columns_across_slabs(swept, layout);
 }
 
 template class ImplicitDiffusion<float>;

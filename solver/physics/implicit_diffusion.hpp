@@ -1,11 +1,9 @@
 // The implicit part of a stage, for the velocity and the scalars.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
-#include "solver/case/axes.hpp"
-#include "solver/physics/diffusion_plan.hpp"
+#include "kernels/linear/implicit_diffusion.hpp"
 #include "solver/pressure/partitioned_tridiagonal.hpp"
 
 namespace squall {
@@ -13,13 +11,13 @@ namespace squall {
 template <class Real>
 class ImplicitDiffusion {
  public:
-  ImplicitDiffusion(const DiffusionPlan& plan, const Axes& axes, const Grid<Real>& grid,
-                    Backend<Real>& backend, Storage& storage, Communicator& communicator);
+  ImplicitDiffusion(const Subdomain& local, const Grid<Real>& grid, Backend<Real>& backend,
+                    Storage& storage, Communicator& communicator);
 
   [[nodiscard]] bool is_on() const { return !axes_.empty(); }
 
-  // Ends a stage whose explicit terms are done; bodies act in the middle of that. A stage that
-  // takes no time, or is only imagined, has no implicit part.
+  // Completes a stage whose explicit terms are done. The bodies are imposed on the increment before
+  // it is solved for. A stage that takes no time, or only finds du/dt, has no implicit part.
   template <class HoldAtBodies>
   void advance(const DiffusingFields<Real>& fields, const HoldAtBodies& hold_at_bodies) {
     const StageInterval& interval = fields.pressure.interval;
@@ -31,10 +29,6 @@ class ImplicitDiffusion {
     hold_at_bodies(amid);
     solve(fields);
   }
-
-  // That it allocates on a GPU, which is the most.
-  static std::int64_t values_needed(const DiffusionPlan& plan, const Axes& axes,
-                                    const Layout& layout, int ranks);
 
  private:
   void add_diffusion(const DiffusingFields<Real>& fields) const;

@@ -2,10 +2,114 @@
 
 #include <utility>
 
+#include "kernels/boundary/ghosts.hpp"
+#include "kernels/core/initial.hpp"
+#include "kernels/time/prediction.hpp"
 #include "solver/boundary/hydrostatics.hpp"
-#include "solver/parallel/halo.hpp"
+#include "solver/diagnostics/readings.hpp"
 
 namespace squall {
+namespace {
+
+constexpr Halo scalar_halo{ghost_width, ghost_width};  // the limiter reaches two cells upwind
+
+// A scalar's expressions on the device. Values are less its offset.
+struct ScalarFormulas {
+  Formula initial;
+  Formula source;
+  BoundaryConditions boundary;
+  std::vector<BoundaryCondition> on_bodies;
+  const BoundaryCondition* on_bodies_on_device;
+
+  ScalarFormulas(const Case& setup, int n, const Axes& axes, Storage& storage) {
+    using enum BoundaryCondition::Kind;
+    const Scalar& scalar = setup.scalars[n];
+    const double offset = offset_of(setup, scalar);
+    const auto value = [&](const Expression& given) {
+      return upload_formula(given.less(offset), axes, storage);
+    };
+    const auto condition = [&](const ScalarCondition& given) -> BoundaryCondition {
+      if (given.kind == ScalarCondition::Kind::value) return {dirichlet, value(given.amount)};
+      return {neumann, upload_formula(given.amount, axes, storage)};
+    };
+    initial = value(scalar.initial);
+    source = upload_formula(scalar.source, axes, storage);
+    for (int face = 0; face < 6; ++face) {
+      const int axis = axes.user[face / 2];
+      boundary[face / 2][face % 2] = setup.boundary[axis][face % 2].kind == BoundaryKind::outflow
+                                         ? BoundaryCondition{convective, value(scalar.ambient())}
+                                         : condition(scalar.boundary[axis][face % 2]);
+    }
+    for (const Body& body : setup.bodies) on_bodies.push_back(condition(body.scalars[n]));
+    on_bodies_on_device = storage.upload(on_bodies);
+  }
+};
+
+Needs scalar_needs(const Subdomain& local) {
+  Needs needs{.amends = Amends::nothing};
+  for (const Scalar& scalar : local.setup.scalars) {
+    needs.fields.push_back({.name = scalar.name,
+                            .copies = registers,
+                            .halo = scalar_halo,
+                            .exchanges = stages,
+                            .stored = FieldDeclaration::Stored::in_snapshots_too,
+                            .offset = offset_of(local.setup, scalar)});
+  }
+  return needs;
+}
+
+Costs scalar_costs(const Subdomain& local) {
+  return {uploaded_bytes([&](Storage& storage) {
+    for (int n = 0; n < std::ssize(local.setup.scalars); ++n) {
+      const ScalarFormulas formulas(local.setup, n, local.axes, storage);
+      if (local.setup.scalars[n].buoyancy_size() > 0) storage.allocate<Buoyant<double>>(registers);
+    }
+  })};
+}
+
+void add_scalar_columns(const Case& setup, int n, MonitorColumns& columns) {
+  const std::string prefix = setup.scalars[n].name + ".";
+  const auto add_value = [&](const char* name, double (*less_offset)(const ScalarSums&)) {
+    columns.push_back({prefix + name,
+                       [=](const Readings& now) {
+                         return now.scalars[n].offset + less_offset(now.scalars[n].sums);
+                       },
+                       [n](const FlowScales& size) { return size.scalars[n]; }});
+  };
+  add_value("mean", [](const ScalarSums& sums) { return sums.integral / sums.volume; });
+  add_value("min", [](const ScalarSums& sums) { return -sums.lowest_negated; });
+  add_value("max", [](const ScalarSums& sums) { return sums.highest; });
+  for (int face = 0; face < 2 * setup.mesh.dimensions; ++face) {
+    const int axis = face / 2;
+    const int side = face % 2;
+    const auto mean_of = [&](std::array<double, 6> BoundaryFluxes::* flux) {
+      return [=, area = setup.mesh.face_area(axis)](const Readings& now) {
+        return (now.scalars[n].boundary.*flux)[2 * now.axes.internal[axis] + side] / area;
+      };
+    };
+    if (setup.is_periodic(axis)) continue;
+    columns.push_back({prefix + "flux_" + face_name(axis, side),
+                       mean_of(&BoundaryFluxes::diffusive),
+                       [n, diffusivity = setup.scalars[n].diffusivity](const FlowScales& size) {
+                         return diffusivity * size.scalars[n] / size.cell;
+                       }});
+    if (!is_open(setup.boundary[axis][side].kind)) continue;
+    columns.push_back({prefix + "advective_flux_" + face_name(axis, side),
+                       mean_of(&BoundaryFluxes::advective),
+                       [n](const FlowScales& size) { return size.speed * size.scalars[n]; }});
+  }
+}
+
+}  // namespace
+
+const Feature scalar_feature{
+    .is_used = [](const Subdomain& local) { return !local.setup.scalars.empty(); },
+    .needs = scalar_needs,
+    .costs = scalar_costs,
+    .add_columns =
+        [](const Case& setup, MonitorColumns& columns) {
+          for (int n = 0; n < std::ssize(setup.scalars); ++n) add_scalar_columns(setup, n, columns);
+        }};
 
 template <class Real>
 Scalars<Real>::Scalars(const Case& setup, State<Real>& state, const Real* eddy_viscosity)
@@ -13,11 +117,11 @@ Scalars<Real>::Scalars(const Case& setup, State<Real>& state, const Real* eddy_v
   for (int n = 0; std::cmp_less(n, setup.scalars.size()); ++n) {
     One& scalar = scalars_.emplace_back(make(n));
     scalar.stage.eddy_viscosity = eddy_viscosity;
-    for (int set = 0; set < 3 && scalar.stage.buoyancy > 0; ++set) {
-      buoyant_[set].push_back({scalar.sets[set], scalar.stage.lift});
+    for (int set = 0; set < registers && scalar.stage.buoyancy > 0; ++set) {
+      buoyant_[set].push_back({scalar.registers[set], scalar.stage.lift});
     }
   }
-  for (int set = 0; set < 3 && !buoyant_[set].empty(); ++set) {
+  for (int set = 0; set < registers && !buoyant_[set].empty(); ++set) {
     buoyant_on_device_[set] = state.storage.upload(buoyant_[set]);
   }
 }
@@ -26,46 +130,27 @@ template <class Real>
 Scalars<Real>::One Scalars<Real>::make(int n) {
   const Scalar& scalar = setup_.scalars[n];
   const Axes& axes = state_.axes;
-  const auto formula = [&](const Expression& expression) {
-    return upload_formula(expression, axes, state_.storage);
-  };
-  const double offset = offset_of(setup_, scalar);
-  const auto condition = [&](const ScalarCondition& given) {
-    const bool is_value = given.kind == ScalarCondition::Kind::value;
-    return Condition{is_value, formula(given.amount.less(is_value ? offset : 0))};
-  };
-  std::vector<Condition> on_bodies;
-  on_bodies.reserve(setup_.bodies.size());
-  for (const Body& body : setup_.bodies) on_bodies.push_back(condition(body.scalars[n]));
-  const auto holds = [&](int body) { return on_bodies[body].is_value; };
+  const ScalarFormulas formulas(setup_, n, axes, state_.storage);
+  const auto holds = [&](int body) { return formulas.on_bodies[body].is_dirichlet(); };
 
   Diffusing<Real> diffusing;
   diffusing.diffusivity = static_cast<Real>(scalar.diffusivity);
   diffusing.mask = state_.bodies.make_mask(holds);
   if (state_.implicit.is_on())
     diffusing.wall_coefficient = state_.bodies.make_wall_coefficients(centre_point, holds);
-  for (int face = 0; face < 6; ++face) {
-    const int axis = axes.user[face / 2];
-    is_outflow_[face / 2][face % 2] = setup_.boundary[axis][face % 2].kind == BoundaryKind::outflow;
-    if (is_outflow_[face / 2][face % 2]) continue;
-    diffusing.ends[face / 2][face % 2] = condition(scalar.boundary[axis][face % 2]);
-  }
+  diffusing.boundary = formulas.boundary;
 
   ScalarStage<Real> stage;
   stage.grid = state_.grid;
   stage.mask = diffusing.mask;
   stage.diffusivity = state_.plan.template explicit_part<Real>(scalar.diffusivity, axes.user);
   stage.inv_prandtl = static_cast<Real>(1 / setup_.turbulence.prandtl);
-  stage.source = formula(scalar.source);
+  stage.source = formulas.source;
   for (int c = 0; c < 3; ++c) stage.lift[c] = static_cast<Real>(scalar.buoyancy[axes.user[c]]);
   stage.buoyancy = static_cast<Real>(scalar.buoyancy_size());
-  return {{state_.new_field(), state_.new_field(), state_.new_field()},
-          offset,
-          formula(scalar.initial.less(offset)),
-          formula(scalar.ambient().less(offset)),
-          stage,
-          diffusing,
-          state_.storage.upload(on_bodies)};
+  const Field<Real>& field = state_.fields[scalar.name];
+  return {field.arrays, field.offset, formulas.initial,
+          stage,        diffusing,    formulas.on_bodies_on_device};
 }
 
 template <class Real>
@@ -83,14 +168,15 @@ void Scalars<Real>::fill_ghosts_of_state() {
 }
 
 template <class Real>
-std::span<const ScalarStage<Real>> Scalars<Real>::begin(const RkStage& rk, int number) {
+std::span<const ScalarStage<Real>> Scalars<Real>::begin(const RkStage& rk,
+                                                        const Stage<Real>& flow) {
   begun_.clear();
   for (const One& scalar : scalars_) {
     ScalarStage<Real>& stage = begun_.emplace_back(scalar.stage);
-    rk.apply_to(stage, scalar.sets);
-    stage.flow = {read_only(state_.velocity[rk.current]), state_.potential, state_.control};
-    stage.control = state_.control;
-    stage.number = number;
+    rk.apply_to(stage, scalar.registers);
+    stage.flow = {read_only(flow.current), flow.potential, flow.control};
+    stage.control = flow.control;
+    stage.number = flow.number;
   }
   return begun_;
 }
@@ -139,8 +225,7 @@ ScalarStage<Real> Scalars<Real>::rate_stage(int n, Control* control) const {
   stage.flow = state_.unprojected();
   stage.diffusivity.fill(scalar.diffusing.diffusivity);
   stage.weights.tendency = 1;
-  stage.current = scalar.sets[0];
-  stage.next = scalar.sets[1];
+  stage.current = scalar.registers[0];
   stage.control = control;
   return stage;
 }
@@ -155,13 +240,11 @@ ImposeBodyScalar<Real> Scalars<Real>::at_bodies(int n, const ScalarStage<Real>& 
 template <class Real>
 void Scalars<Real>::fill_ghosts(const One& scalar, int set, double fraction) {
   const Grid<Real>& grid = state_.grid;
-  start_halo_exchange<Real>(state_.communicator, grid,
-                            {{scalar.sets[set], ghost_width, ghost_width}});
-  state_.communicator.finish_exchange();
+  exchange_halo(state_.communicator, grid, scalar.registers[set], scalar_halo);
   state_.backend->for_each(
-      ghost_shell(grid, ghost_width),
-      FillScalarGhosts<Real>{grid, scalar.diffusing.ends, is_outflow_, scalar.reference,
-                             scalar.stage.lift, scalar.sets[set], state_.control, fraction});
+      ghost_shell(grid, scalar_halo.above),
+      FillCentredGhosts<Real>{grid, scalar.diffusing.boundary, scalar.registers[set],
+                              state_.control, fraction, scalar.stage.lift});
 }
 
 template class Scalars<float>;

@@ -1,10 +1,11 @@
-// The scalars of one slab. Each has three fields, which follow the velocities through a step.
+// The scalars of one slab. Each has three registers, which follow the velocity's through a step.
 #pragma once
 
 #include <array>
 #include <span>
 #include <vector>
 
+#include "kernels/scalar/conditions.hpp"
 #include "solver/state.hpp"
 #include "solver/time/runge_kutta.hpp"
 
@@ -17,39 +18,39 @@ class Scalars {
   Scalars(const Case& setup, State<Real>& state, const Real* eddy_viscosity);
 
   [[nodiscard]] int count() const { return static_cast<int>(scalars_.size()); }
-  // The state, with ghosts, is the scalar less its offset.
-  [[nodiscard]] Real* field(int n) const { return scalars_[n].sets[0]; }
+  // The scalar less its offset, with ghosts.
+  [[nodiscard]] Real* field(int n) const { return scalars_[n].registers[0]; }
   [[nodiscard]] double offset(int n) const { return scalars_[n].offset; }
   [[nodiscard]] Mask mask(int n) const { return scalars_[n].diffusing.mask; }
 
-  // From its expression and noise.
+  // Sets scalar n from its expression and noise.
   void set_initial(int n);
   void fill_ghosts_of_state();
 
-  // A stage of each, in the velocity that the recipe starts from. Once they have been advanced,
+  // A stage of each scalar, in the velocity that `flow` starts from. Once these have been advanced,
   // finish() adds bodies and implicit diffusion, and fills the ghosts.
-  [[nodiscard]] std::span<const ScalarStage<Real>> begin(const RkStage& rk, int number);
+  [[nodiscard]] std::span<const ScalarStage<Real>> begin(const RkStage& rk,
+                                                         const Stage<Real>& flow);
   void finish(const RkStage& rk, const StageInterval& interval);
-  // Lets those in the given set of fields act on the fluid.
+  // Lets the buoyant scalars in the given register act on the fluid.
   void add_buoyancy(MomentumEquation<Real>& equation, int set) const;
-  // Raises Rates::linear_sources, or else Rates::other_sources.
+  // Raises StepRates::linear_sources, or else StepRates::other_sources.
   void predict_source_rates(bool linear_ones) const;
 
   // A stage of scalar n from the state, with all diffusion explicit. With a control of unit step it
-  // gives the tendency, in an idle field.
+  // leaves the tendency in `next`, which the caller sets.
   [[nodiscard]] ScalarStage<Real> rate_stage(int n, Control* control) const;
   [[nodiscard]] ImposeBodyScalar<Real> at_bodies(int n, const ScalarStage<Real>& stage,
                                                  const StageInterval& interval) const;
 
  private:
   struct One {
-    std::array<Real*, 3> sets;
+    std::vector<Real*> registers;
     double offset;
     Formula initial;
-    Formula reference;
     ScalarStage<Real> stage;    // but for what changes from stage to stage
     Diffusing<Real> diffusing;  // likewise
-    const Condition* on_bodies;
+    const BoundaryCondition* on_bodies;
   };
 
   One make(int n);
@@ -57,11 +58,10 @@ class Scalars {
 
   const Case& setup_;
   State<Real>& state_;
-  std::array<std::array<bool, 2>, 3> is_outflow_{};
   std::vector<One> scalars_;
   std::vector<ScalarStage<Real>> begun_;
-  std::array<std::vector<Buoyant<Real>>, 3> buoyant_;  // by set
-  std::array<const Buoyant<Real>*, 3> buoyant_on_device_{};
+  std::array<std::vector<Buoyant<Real>>, registers> buoyant_;  // by register
+  std::array<const Buoyant<Real>*, registers> buoyant_on_device_{};
 };
 
 }  // namespace squall

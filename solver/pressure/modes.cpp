@@ -34,7 +34,7 @@ Modes computed_modes(const AxisMetrics& line) {
     return -line.conductance(i + 1) / std::sqrt(line.width(i) * line.width(i + 1));
   };
   const auto [values, vectors] =
-      cpu::ring_eigensystem(tabulate(0, n, diagonal), tabulate(0, n, link));
+      cpu::cyclic_eigensystem(tabulate(0, n, diagonal), tabulate(0, n, link));
 
   Modes modes{values, 1, vectors, vectors};
   modes.eigenvalues[0] = 0;

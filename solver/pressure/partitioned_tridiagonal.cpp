@@ -5,6 +5,9 @@
 namespace squall {
 namespace {
 
+template <class OfDoubles>
+constexpr int values_in = sizeof(OfDoubles) / sizeof(double);
+
 template <class Real>
 Segments<Real> allocate_segments(Storage& storage, std::size_t count) {
   return {storage.allocate<Network<Real>>(count), storage.allocate<EndValues<Real>>(count)};
@@ -12,7 +15,7 @@ Segments<Real> allocate_segments(Storage& storage, std::size_t count) {
 
 template <class Real>
 ReducedSystem<Real> allocate_reduced(Storage& storage, std::size_t size) {
-  return {.pieces = allocate_segments<Real>(storage, size),
+  return {.partitions = allocate_segments<Real>(storage, size),
           .nodes = storage.allocate<Node<Real>>(size),
           .ends = storage.allocate<EndValues<Real>>(size)};
 }
@@ -24,12 +27,29 @@ void solve_reduced(Backend<Real>& backend, const SolveReducedSystem<Real>& kerne
 
 }  // namespace
 
+std::size_t TridiagonalCapacity::bytes(const Subdomain& local) const {
+  constexpr int per_slab = values_in<Segment<double>> + values_in<EndValues<double>>;
+  constexpr int per_partition = per_slab + values_in<Node<double>>;
+  return local.bytes(per_partition * partitions +
+                     (local.ranks > 1 ? std::int64_t{per_slab + per_partition} * columns : 0));
+}
+
+Traffic tridiagonal_traffic(const Subdomain& local, int solves, std::int64_t columns,
+                            bool keeps_network) {
+  const int values =
+      2 * values_in<EndValues<double>> + (keeps_network ? 0 : values_in<Network<double>>);
+  const int others = local.ranks - 1;
+  return {.bytes = static_cast<double>(local.bytes(values * columns)) * others / local.ranks,
+          .messages = std::int64_t{keeps_network ? 2 : 3} * solves * others};
+}
+
 template <class Real>
-PartitionedTridiagonal<Real>::PartitionedTridiagonal(std::int64_t pieces, int columns,
+PartitionedTridiagonal<Real>::PartitionedTridiagonal(const TridiagonalCapacity& capacity,
                                                      Backend<Real>& backend, Storage& storage,
                                                      Communicator& communicator)
     : backend_(backend), communicator_(communicator) {
-  if (pieces > 0) pieces_ = allocate_reduced<Real>(storage, pieces);
+  const auto [partitions, columns] = capacity;
+  if (partitions > 0) partitions_ = allocate_reduced<Real>(storage, partitions);
   if (columns == 0 || communicator.is_alone()) return;
   const int ranks = communicator.ranks().size();
   slab_ = allocate_segments<Real>(storage, columns);
@@ -40,17 +60,17 @@ PartitionedTridiagonal<Real>::PartitionedTridiagonal(std::int64_t pieces, int co
 
 template <class Real>
 void PartitionedTridiagonal<Real>::find_ends(const Shape& shape) {
-  pieces_.count = shape.pieces;
-  pieces_.columns = shape.columns;
+  partitions_.count = shape.partitions;
+  partitions_.columns = shape.columns;
   if (!shape.spans_ranks) {
-    solve_reduced<Real>(backend_, {pieces_, TridiagonalPass::whole, {}, nullptr});
+    solve_reduced<Real>(backend_, {partitions_, TridiagonalPass::whole, {}, nullptr});
     return;
   }
-  if (shape.pieces > 1)
-    solve_reduced<Real>(backend_, {pieces_, TridiagonalPass::condense, slab_, nullptr});
+  if (shape.partitions > 1)
+    solve_reduced<Real>(backend_, {partitions_, TridiagonalPass::condense, slab_, nullptr});
   join_ranks(shape);
-  if (shape.pieces > 1)
-    solve_reduced<Real>(backend_, {pieces_, TridiagonalPass::expand, {}, slab_ends_});
+  if (shape.partitions > 1)
+    solve_reduced<Real>(backend_, {partitions_, TridiagonalPass::expand, {}, slab_ends_});
 }
 
 template <class Real>
@@ -58,9 +78,9 @@ void PartitionedTridiagonal<Real>::join_ranks(const Shape& shape) {
   const int rank = communicator_.ranks().rank();
   slabs_.columns = first_shared(shape.columns, rank + 1) - first_shared(shape.columns, rank);
   if (!std::exchange(networks_shared_, shape.keeps_network)) {
-    to_sharers(shape.columns, slab_.network, slabs_.pieces.network, false);
+    to_sharers(shape.columns, slab_.network, slabs_.partitions.network, false);
   }
-  to_sharers(shape.columns, slab_.source, slabs_.pieces.source, false);
+  to_sharers(shape.columns, slab_.source, slabs_.partitions.source, false);
   solve_reduced<Real>(backend_, {slabs_, TridiagonalPass::whole, {}, nullptr});
   to_sharers(shape.columns, slab_ends_, slabs_.ends, true);
 }

@@ -69,7 +69,7 @@ struct Planner {
                                                     const Strides& inner) const {
     return backend.plan(RealModesPlan{.cells = cells,
                                       .cells_of_all_ranks = volume(axes.cells),
-                                      .closed = {is_cosine(0), is_cosine(1)},
+                                      .is_cosine = {is_cosine(0), is_cosine(1)},
                                       .both_axes = axes.basis[1] != Basis::eigenvectors,
                                       .backward = backward,
                                       .from = backward ? inner : outer,

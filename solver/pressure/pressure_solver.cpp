@@ -10,7 +10,7 @@ namespace {
 template <class Real>
 TridiagonalSystems<Real> make_lines(const AxisMetrics& line, const Grid<Real>& grid,
                                     const Strides& strides, const std::array<Modes, 2>& modes,
-                                    int rows_per_piece, Storage& storage) {
+                                    Storage& storage) {
   // The padding at the end of each row is solved too, to no effect.
   const auto eigenvalue = [&](int column) {
     const auto place = static_cast<std::size_t>(column % strides.row);
@@ -23,7 +23,7 @@ TridiagonalSystems<Real> make_lines(const AxisMetrics& line, const Grid<Real>& g
   TridiagonalSystems<Real> lines;
   lines.columns = strides.plane;
   lines.rows = grid.cells(slab_axis);
-  lines.rows_per_piece = rows_per_piece;
+  lines.rows_per_partition = rows_per_partition(lines.rows, storage.device().is_gpu());
   lines.eigenvalue = storage.upload_as<Real>(tabulate(0, lines.columns, eigenvalue));
   lines.conductance = by_row([&](int k) { return line.conductance(k); });
   lines.width = by_row([&](int k) { return line.width(k); });
@@ -31,22 +31,44 @@ TridiagonalSystems<Real> make_lines(const AxisMetrics& line, const Grid<Real>& g
   return lines;
 }
 
+TridiagonalCapacity capacity_for(int partitions, int columns) {
+  return {partitions > 1 ? std::int64_t{partitions} * columns : 0, columns};
+}
+
 }  // namespace
+
+// The shapes are those for an FFT library, which needs a little more room than the GPU's own FFT.
+Costs pressure_costs(const Subdomain& local) {
+  const Axes& axes = local.axes;
+  const int rows = local.slab.planes;
+  const int columns = PlaneShapes(axes).modes.plane;
+  // The source, an eigenvalue for each column, and two coefficients for each row.
+  std::int64_t values = (std::int64_t{columns} + 2) * rows + columns;
+  for (int d = 0; d < 2; ++d) {  // the tables of the forward and the backward transform
+    const int n = axes.cells[d];
+    if (axes.basis[d] == Basis::cosine) values += std::int64_t{4} * n;
+    if (axes.basis[d] == Basis::eigenvectors && (d == 0 || n > 1)) {
+      values += std::int64_t{2} * dense_rows(n, n).plane;
+    }
+  }
+  const int partitions = divide_up(rows, rows_per_partition(rows, local.on_gpu));
+  return {local.bytes(values) + capacity_for(partitions, columns).bytes(local),
+          tridiagonal_traffic(local, stages, std::int64_t{stages} * columns, true)};
+}
 
 template <class Real>
 PressureSolver<Real>::PressureSolver(const Case& setup, const Axes& axes, const Grid<Real>& grid,
                                      Backend<Real>& backend, Storage& storage,
                                      Communicator& communicator)
     : transforms_(setup, axes, grid.layout, backend, storage),
-      source_size_(transforms_.shapes.modes.of_plane(grid.cells(slab_axis))),
-      source_(storage.allocate<Real>(source_size_)),
+      source_(storage.allocate<Real>(transforms_.shapes.modes.of_plane(grid.cells(slab_axis)))),
       backend_(backend),
       has_neighbours_(!communicator.is_alone()),
       lines_(make_lines(AxisMetrics(setup, axes.user[slab_axis]), grid, transforms_.shapes.modes,
-                        transforms_.modes, backend.rows_per_piece(), storage)),
-      partitioned_(lines_.piece_count() > 1 ? lines_.at(lines_.piece_count(), 0) : 0,
-                   lines_.columns, backend, storage, communicator) {
-  // The line solves join the ranks' columns, which must therefore be the same modes.
+                        transforms_.modes, storage)),
+      partitioned_(capacity_for(lines_.partition_count(), lines_.columns), backend, storage,
+                   communicator) {
+  // The tridiagonal solves join the ranks' columns, which must therefore be the same modes.
   const std::array<int, 3> kind{transforms_.to_real_modes ? 1 : 0,
                                 static_cast<int>(transforms_.basis[0]),
                                 static_cast<int>(transforms_.basis[1])};
@@ -58,14 +80,14 @@ PressureSolver<Real>::PressureSolver(const Case& setup, const Axes& axes, const 
 template <class Real>
 void PressureSolver<Real>::solve_lines(Real* modes) {
   lines_.values = modes;
-  if (!has_neighbours_ && lines_.piece_count() == 1) {
+  if (!has_neighbours_ && lines_.partition_count() == 1) {
     backend_.solve(lines_, TridiagonalPass::whole);
     return;
   }
   partitioned_.solve(
-      {lines_.columns, lines_.piece_count(), has_neighbours_, true},
-      [&](TridiagonalPass pass, const Segments<Real>& pieces, const EndValues<Real>* ends) {
-        lines_.pieces = pieces;
+      {lines_.columns, lines_.partition_count(), has_neighbours_, true},
+      [&](TridiagonalPass pass, const Segments<Real>& partitions, const EndValues<Real>* ends) {
+        lines_.partitions = partitions;
         lines_.ends = ends;
         backend_.solve(lines_, pass);
       });

@@ -95,11 +95,11 @@ void Reducer<Real>::fold(const AxisSum& reduction, int values, double* result) c
   for (std::int64_t runs = reduction.runs; runs > 1;) {
     const std::int64_t size = runs * per_run;
     runs = divide_up<std::int64_t>(runs, terms_per_fold);
-    state_.backend->run(List{runs * per_run}.region(),
-                        {Fold{scratch_, size, 1, runs * per_run, terms_per_fold, scratch_}});
+    state_.backend->for_each(List{runs * per_run}.region(),
+                             Fold{scratch_, size, 1, runs * per_run, terms_per_fold, scratch_});
   }
-  state_.backend->run(List{results}.region(),
-                      {Fold{scratch_, per_run, reduction.lanes, 1, reduction.lanes, result}});
+  state_.backend->for_each(List{results}.region(),
+                           Fold{scratch_, per_run, reduction.lanes, 1, reduction.lanes, result});
 }
 
 template <class Real>

@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/statistics/kernels.hpp"
+#include "kernels/statistics/modelled.hpp"
+#include "kernels/statistics/moments.hpp"
+#include "kernels/statistics/results.hpp"
+#include "kernels/statistics/spectra.hpp"
 #include "solver/state.hpp"
 
 namespace squall {
@@ -49,7 +52,7 @@ class Reducer {
     const View<double> sums = reduction.by_thread(partial, Term::count);
     Partition partition = reduction.partition;
     partition.weights = weights;
-    state_.backend->run(partition.threads(), {PartialSums<Term>{partition, term, sums}});
+    state_.backend->for_each(partition.threads(), PartialSums<Term>{partition, term, sums});
     if (partial != result) fold(reduction, Term::count, result);
   }
 

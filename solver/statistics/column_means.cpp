@@ -15,8 +15,7 @@ std::string key(const char* what, const std::string& column) {
 ColumnMeans::ColumnMeans(const Case& setup) {
   const std::vector<MonitorColumn> all = monitor_columns(setup);
   for (std::size_t n = 0; n < all.size(); ++n) {
-    const MonitorColumn::Kind kind = all[n].kind;
-    if (kind == MonitorColumn::Kind::step || kind == MonitorColumn::Kind::time) continue;
+    if (all[n].name == "step" || all[n].name == "time") continue;
     columns_.push_back({all[n].name, n});
   }
 }

@@ -48,7 +48,7 @@ View<const Real> LineTransform<Real>::run(CopyDeviation<Real> source) const {
   source.field.steps = lines_.in_order(source.field.steps);
   source.mean.steps = lines_.in_order(source.mean.steps);
   source.copy = {buffers_[0], transposes ? dense_steps(all.high, {}) : Steps::of(shapes_.real)};
-  state_.backend->run(all, {source});
+  state_.backend->for_each(all, source);
   if (transposes) transpose();
   transform_(buffers_[0], buffers_[1]);
   return {buffers_[1] - shapes_.modes.of_plane(lines_.modes().low[2]),
@@ -76,7 +76,7 @@ void LineTransform<Real>::transpose() const {
     const View<const Real> arrived{buffers_[1] + theirs.first * rows * own,
                                    dense_steps(piece.high, {})};
     const View<Real> whole{buffers_[0] + theirs.first, Steps::of(shapes_.real)};
-    state_.backend->run(piece, {CopyDeviation<Real>{arrived, {}, 0, whole}});
+    state_.backend->for_each(piece, CopyDeviation<Real>{arrived, {}, 0, whole});
   }
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/statistics/kernels.hpp"
+#include "kernels/statistics/spectra.hpp"
 #include "solver/state.hpp"
 
 namespace squall {

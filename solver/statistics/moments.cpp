@@ -104,18 +104,19 @@ void Moments<Real>::measure_mean(const Table& table) const {
 template <class Real>
 void Moments<Real>::update(const Table& table, Averages which, double share) const {
   if (!table.is_second_moment()) {
-    state_.backend->run(List{table.size()}.region(),
-                        {UpdateMeans{table.sample, table.average(which), share}});
+    state_.backend->for_each(List{table.size()}.region(),
+                             UpdateMeans{table.sample, table.average(which), share});
     return;
   }
   with_form(table, [&]<class Form>(const Form& form) {
-    state_.backend->run(table.bins.box, {UpdateMoments<Form>{form,
-                                                             means(table.variable),
-                                                             means(table.variable, which),
-                                                             table.view(table.sample).read_only(),
-                                                             table.view(table.average(which)),
-                                                             share,
-                                                             {}}});
+    state_.backend->for_each(table.bins.box,
+                             UpdateMoments<Form>{form,
+                                                 means(table.variable),
+                                                 means(table.variable, which),
+                                                 table.view(table.sample).read_only(),
+                                                 table.view(table.average(which)),
+                                                 share,
+                                                 {}});
   });
 }
 

@@ -54,7 +54,7 @@ void Spectra<Real>::measure_shells(const Table& table, CopyDeviation<Real> sourc
                                    std::span<double> bins) const {
   const FourierShapes planes(state_.grid.layout.cells);
   source.copy = {buffers_[0], Steps::of(planes.real)};
-  state_.backend->run(Box{.high = planes.cells}, {source});
+  state_.backend->for_each(Box{.high = planes.cells}, source);
   transform_planes_(buffers_[0], buffers_[1]);
   const View<const Real> modes =
       transforms_[table.transform].run({{buffers_[1], Steps::of(planes.modes)}, {}, 0, {}});
@@ -77,14 +77,14 @@ void Spectra<Real>::update(const Table& table, Averages which, double share) con
     const auto as_other_field = [&](double* copy) {
       return Means{{nullptr, nullptr, nullptr, mean.view(copy, value).data}, mean.bins.steps};
     };
-    state_.backend->run(table.bins.box,
-                        {UpdateMoments<Square>{{along(c, 1)},
-                                               as_other_field(mean.sample),
-                                               as_other_field(mean.average(which)),
-                                               table.view(table.sample, value).read_only(),
-                                               table.view(table.average(which), value),
-                                               share,
-                                               wavenumber}});
+    state_.backend->for_each(table.bins.box,
+                             UpdateMoments<Square>{{along(c, 1)},
+                                                   as_other_field(mean.sample),
+                                                   as_other_field(mean.average(which)),
+                                                   table.view(table.sample, value).read_only(),
+                                                   table.view(table.average(which), value),
+                                                   share,
+                                                   wavenumber});
   }
 }
 

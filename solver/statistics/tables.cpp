@@ -89,18 +89,17 @@ bool Tables<Real>::read_state(const ArrayInfo& array, std::span<std::byte> data,
 
 template <class Real>
 void Tables<Real>::load_state(const std::vector<Averages>& held, const ArrayLoader& load) {
-  auto* staging = reinterpret_cast<double*>(state_.pressure.source());
   std::vector<std::byte> data;
   for (const Entry& entry : state(held)) {
     const ArrayInfo array = describe(entry, entry.box);
     data.resize(array.values() * sizeof(double));
     load(array, data);
     in_pieces(state_, array, entry.box.low, sizeof(double), 0, data,
-              [&](const UserRun& run, std::span<std::byte> piece) {
+              [&](const UserRun& run, std::span<std::byte> piece, void* staging) {
                 state_.device.copy(staging, piece.data(), piece.size());
-                state_.backend->run(run.launch(),
-                                    {WriteBins{run, staging, entry.table->view(entry.copy),
-                                               as_places(entry.places)}});
+                state_.backend->for_each(run.launch(), WriteBins{run, static_cast<double*>(staging),
+                                                                 entry.table->view(entry.copy),
+                                                                 as_places(entry.places)});
               });
   }
 }
@@ -147,11 +146,12 @@ bool Tables<Real>::read(const std::vector<Entry>& entries, const ArrayInfo& arra
                         as_places(entry->places),
                         {state_.grid, setup_.viscosity},
                         entry->means,
-                        reinterpret_cast<double*>(state_.pressure.source())};
+                        nullptr};
   in_pieces(state_, array, owned(*entry).low, sizeof(double), first, data,
-            [&](const UserRun& run, std::span<std::byte> piece) {
+            [&](const UserRun& run, std::span<std::byte> piece, void* staging) {
               kernel.run = run;
-              state_.backend->run(run.launch(), {kernel});
+              kernel.result = static_cast<double*>(staging);
+              state_.backend->for_each(run.launch(), kernel);
               state_.device.copy(piece.data(), kernel.result, piece.size());
             });
   return true;

@@ -1,5 +1,5 @@
-// Three-stage, third-order schemes, as tables over three velocities. A step starts and ends in
-// velocity 0, and a stage never writes the velocity that its stencil reads.
+// Three-stage, third-order Runge-Kutta schemes, as tables over three registers. A step starts and
+// ends in register 0, and a stage never writes the register that its stencil reads.
 #pragma once
 
 #include <array>
@@ -9,19 +9,22 @@
 
 namespace squall {
 
+inline constexpr int registers = 3;
+
 struct RkStage {
   StageWeights<double> weights;
   double starts_at = 0;  // fractions of the step
   double ends_at = 1;
+  // The registers, in the roles that Stage gives them:
   int current = 0;
   int next = 0;
-  int idle = 0;  // once the stage has run
+  int idle = 0;  // once the stage has run, so the pressure solve may overwrite it
   std::optional<int> kept;
   std::optional<int> increment;
 
   [[nodiscard]] constexpr double length() const { return ends_at - starts_at; }
 
-  // Points a stage of the velocity or of a scalar at its three sets of fields.
+  // Points a stage of the velocity or of a scalar at its registers.
   template <class AnyStage, class Sets>
   void apply_to(AnyStage& stage, const Sets& sets) const {
     stage.weights = weights.rounded<decltype(stage.weights.current)>();
@@ -45,7 +48,7 @@ inline constexpr RungeKutta shu_osher{{
     {{2.0 / 3, 2.0 / 3, 1.0 / 3},  0.5, 1,   2,     0,   1,   0,   {}},
 }};
 
-// Wray's, from Spalart, Moser & Rogers, J. Comput. Phys. 96 (1991). It keeps the last increment.
+// Wray's scheme, from Spalart, Moser & Rogers, J. Comput. Phys. 96 (1991). It keeps the last increment.
 // Its stages only go forward in time, so it can pair with Crank-Nicolson.
 inline constexpr RungeKutta wray{{
     {{1, 8.0 / 15, 0},           0,        8.0 / 15, 0, 1, 0, {}, 2},

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/time/prediction.hpp"
 #include "solver/boundary/hydrostatics.hpp"
 
 namespace squall {
@@ -16,47 +17,45 @@ Stepper<Real>::Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real
       state_(state),
       eddy_viscosity_(eddy_viscosity),
       scalars_(scalars),
-      table_(setup.scheme == Scheme::wray || carries_pressure() ? wray : shu_osher),
+      table_(setup.scheme == Scheme::wray || state_.needs.carries_pressure ? wray : shu_osher),
       rule_(state.given.rule),
-      schedule_(setup),
-      skips_row_ghosts_(state.backend->wraps_rows(state.grid) && state.amends_nothing() &&
-                        scalars.count() == 0 && eddy_viscosity.viscosity() == nullptr &&
-                        !rule_.predicts_each_step) {
+      prescribed_(setup),
+      skips_row_ghosts_(state.backend->wraps_rows(state.grid) && !state.needs.reads_row_ghosts) {
   rule_.bulk = state.bulk;
 }
 
 template <class Real>
-void Stepper<Real>::step() {
+void Stepper<Real>::step(const Registers& velocity) {
   if (rule_.predicts_each_step) predict_rates(true);
   state_.communicator.all_reduce(&state_.control->rates);
   state_.backend->for_each(single_cell, BeginStep{state_.control, rule_});
   eddy_viscosity_.update(0);
   if (keeps_potential()) state_.outlets->begin_step();
-  for (int n = 0; n < stages; ++n) take_stage(table_[n], n);
+  for (int n = 0; n < stages; ++n) take_stage(table_[n], n, velocity);
 }
 
 // The result is left unprojected, beside its potential; the next stage projects it as it reads.
 template <class Real>
-void Stepper<Real>::take_stage(const RkStage& rk, int number) {
+void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& velocity) {
   State<Real>& state = state_;
   const StageInterval interval{state.control, rk.starts_at, rk.ends_at,
                                table_[(number + stages - 1) % stages].length()};
   Stage<Real> stage = state.blank_stage();
-  rk.apply_to(stage, state.velocity);
+  rk.apply_to(stage, velocity);
   scalars_.add_buoyancy(stage.equation, rk.current);
   stage.equation.eddy_viscosity = eddy_viscosity_.viscosity();
   stage.potential = state.potential;
   stage.control = state.control;
   stage.number = number;
 
-  state.advance(stage, scalars_.begin(rk, number), interval);
+  state.advance(stage, scalars_.begin(rk, stage), interval);
   scalars_.finish(rk, interval);
   state.constrain(stage, interval);
   const Unfinished<Real> divergence = state.take_divergence(stage);
   if (state.bulk.any()) {
     state.backend->for_each(single_cell, HoldBulkFlow{state.control, state.bulk, rk.ends_at});
   }
-  state.solve_pressure(divergence, stage.next, state.velocity[rk.idle][0], state.potential,
+  state.solve_pressure(divergence, stage.next, velocity[rk.idle][0], state.potential,
                        potential_weights(rk));
   state.fill_ghosts(stage.next, state.potential, rk.ends_at, !skips_row_ghosts_);
 }
@@ -73,19 +72,19 @@ void Stepper<Real>::predict_rates(bool over_next_step) {
   const State<Real>& state = state_;
   const DeviceCase<Real>& given = state.given;
   state.backend->for_each(
-      beside_walls(state.grid, given.walls),
-      PredictWallRate<Real>{state.grid, given.walls, given.equation.cfl_coefficients, state.control,
-                            over_next_step && given.walls_unsteady});
+      given.boundary.beside_no_slip(state.grid),
+      PredictWallRate<Real>{state.grid, given.boundary, given.equation.cfl_coefficients,
+                            state.control, over_next_step && given.boundary_unsteady});
   scalars_.predict_source_rates(false);
   if (!over_next_step) scalars_.predict_source_rates(true);
   if (!given.equation.is_forced()) return;
-  const auto look = [&]<bool Varies>(std::bool_constant<Varies>) {
+  const auto predict = [&]<bool Varies>(std::bool_constant<Varies>) {
     state.backend->for_each(
         state.grid.layout.interior(),
         PredictForcingRates<Real, Varies>{state.grid, given.equation, state.unprojected(),
                                           state.control, over_next_step && given.forcing_unsteady});
   };
-  given.equation.forcing_varies() ? look(std::true_type{}) : look(std::false_type{});
+  given.equation.forcing_varies() ? predict(std::true_type{}) : predict(std::false_type{});
 }
 
 template <class Real>
@@ -93,7 +92,7 @@ void Stepper<Real>::start(double time) {
   control_ = {};
   Clock& clock = control_.clock;
   clock.start = clock.time = time;
-  clock.earliest = schedule_.first_time(time);
+  clock.earliest = prescribed_.first_time(time);
   open_window(time);
   state_.fill_ghosts_of_state();
   scalars_.fill_ghosts_of_state();
@@ -103,7 +102,7 @@ void Stepper<Real>::start(double time) {
   if (has_failed()) return;
   if (eddy_viscosity_.viscosity() != nullptr) {
     eddy_viscosity_.update(1);
-    for (const RkStage& idle : initial_projections) take_stage(idle, 0);  // for their rates
+    for (int n = 0; n < 2; ++n) take_projection(n);  // for their rates
   }
   predict_rates(false);
   read_control();
@@ -118,7 +117,7 @@ void Stepper<Real>::start(double time) {
   write_control();
 }
 
-// A projection lets some flow back into the bodies, so they take turns until little is left.
+// A projection lets some flow back into the bodies, so the two alternate until little is left.
 template <class Real>
 void Stepper<Real>::project() {
   const int projections = state_.bodies.any() ? 20 : 2;
@@ -127,15 +126,22 @@ void Stepper<Real>::project() {
     control_.rates.stratification = {};
     control_.rates.clear_predictions();
     write_control();
-    take_stage(initial_projections[n % 2], 0);
+    take_projection(n % 2);
     read_control();
   }
   if (skips_row_ghosts_) state_.fill_ghosts_of_state();
 }
 
-// Nothing tells how fast an unsteady drive or a source will act, so the step starts small and feels
-// its way. So it does while drag damps what the start holds, however faint. Implicit diffusion
-// starts with the explicit step, which smooths what is rough.
+template <class Real>
+void Stepper<Real>::take_projection(int number) {
+  const auto other = state_.scratch.borrow_vector();
+  const auto spare = state_.scratch.borrow();
+  take_stage(initial_projections[number], 0, {state_.velocity, other.get(), {spare.get()}});
+}
+
+// The limit of the first step. Nothing tells yet how fast an unsteady value or a source will act,
+// so the step starts small and grows. It does so too while drag damps the initial flow, however
+// faint. Implicit diffusion starts with the explicit step, which smooths what is rough.
 template <class Real>
 double Stepper<Real>::first_limit() const {
   constexpr double caution = 0.01;
@@ -153,7 +159,8 @@ double Stepper<Real>::first_limit() const {
   limit = std::min(limit, rule.cfl / (8 * control_.rates.forcing.stiffness.value()));
   if (rule.predicts_each_step) limit = std::min(limit, next);  // over which to look ahead
   if (!has_source && !setup_.is_unsteady()) return limit;
-  return schedule_.first_step(clock.at(1), std::min(limit, caution * std::min(next, rule.idle_dt)));
+  return prescribed_.first_step(clock.at(1),
+                                std::min(limit, caution * std::min(next, rule.idle_dt)));
 }
 
 template <class Real>
@@ -168,12 +175,12 @@ void Stepper<Real>::set_potential(const Real* field, double factor,
                                   const std::array<double, 3>& bulk_correction) {
   const Box cells = state_.grid.layout.interior();
   state_.backend->for_each(cells,
-                           Project<Real>{state_.grid, state_.unprojected(), state_.velocity[0]});
+                           Project<Real>{state_.grid, state_.unprojected(), state_.velocity});
   control_.bulk_correction = bulk_correction;
   write_control();
   state_.backend->for_each(
       cells, CarryPressure<Real>{state_.grid, field, static_cast<Real>(factor), bulk_correction,
-                                 state_.velocity[0], state_.potential});
+                                 state_.velocity, state_.potential});
   state_.fill_ghosts_of_state();
 }
 
@@ -189,11 +196,12 @@ void Stepper<Real>::resume(const Control& control, double window_from) {
   write_control();
 }
 
-// The limit goes with time.cfl, so that a lower one refines all.
+// The limit for the prescribed values scales with time.cfl, so that a lower one refines every
+// limit.
 template <class Real>
 void Stepper<Real>::open_window(double from) {
   Clock& clock = control_.clock;
-  window_ = schedule_.window(from, clock.earliest);
+  window_ = prescribed_.window(from, clock.earliest);
   clock.latest = std::max(window_.next_switch.before, clock.earliest);
   clock.prescribed_dt = window_.max_dt * rule_.cfl / TimeControl{}.cfl;
   if (state_.plan.any()) clock.prescribed_dt = state_.plan.follow(clock.prescribed_dt);
@@ -208,9 +216,9 @@ void Stepper<Real>::pass_switch() {
   open_window(clock.time);
   state_.fill_ghosts_of_state();
   scalars_.fill_ghosts_of_state();
-  if (schedule_.flow_jumps(passed)) follow_jump();
+  if (prescribed_.flow_jumps(passed)) follow_jump();
   if (state_.plan.any()) clock.limit = std::min(clock.limit, state_.plan.dt_after_switch());
-  clock.limit = schedule_.first_step(passed.before, std::min(clock.limit, clock.prescribed_dt));
+  clock.limit = prescribed_.first_step(passed.before, std::min(clock.limit, clock.prescribed_dt));
   write_control();
 }
 
@@ -219,9 +227,9 @@ void Stepper<Real>::pass_switch() {
 template <class Real>
 void Stepper<Real>::follow_jump() {
   const Layout& layout = state_.grid.layout;
-  Real* earlier = state_.velocity[2][2];  // which the projections leave alone
+  const auto earlier = state_.scratch.borrow();
   std::array<double, 3> bulk_correction = control_.bulk_correction;
-  state_.device.copy(earlier - layout.origin, state_.potential - layout.origin,
+  state_.device.copy(earlier.get() - layout.origin, state_.potential - layout.origin,
                      layout.size * sizeof(Real));
   // The last step may be far too long for the new flow, which would pass for a blow-up.
   const double last_dt = std::exchange(control_.clock.dt, 0);
@@ -229,16 +237,11 @@ void Stepper<Real>::follow_jump() {
   control_.clock.dt = std::min(last_dt, 1 / control_.rates.of_flow().value());
   const double shrinks_by = control_.clock.dt / last_dt;
   for (double& part : bulk_correction) part *= shrinks_by;
-  if (carries_pressure()) set_potential(earlier, shrinks_by, bulk_correction);
+  if (state_.needs.carries_pressure) set_potential(earlier.get(), shrinks_by, bulk_correction);
 }
 
 template <class Real>
 bool Stepper<Real>::advance(std::int64_t last_step, double until, double last_sample) {
-  if (!recorded_step_) {
-    // Among ranks, a step has to wait for messages.
-    recorded_step_ = [this] { step(); };
-    if (state_.communicator.is_alone()) recorded_step_ = state_.device.record(recorded_step_);
-  }
   const Clock& clock = control_.clock;
   bool needs_sample = false;
   while (!has_failed() && !needs_sample && clock.step < last_step && clock.time < until) {
@@ -258,7 +261,7 @@ bool Stepper<Real>::advance(std::int64_t last_step, double until, double last_sa
   return needs_sample;
 }
 
-// One or more, which land on `until`, or end with the first that passes `pause`.
+// Takes one or more steps, which land on `until`, or end with the first that passes `pause`.
 template <class Real>
 void Stepper<Real>::take_steps(std::int64_t last_step, double until, double pause) {
   Clock& clock = control_.clock;
@@ -275,11 +278,19 @@ void Stepper<Real>::take_steps(std::int64_t last_step, double until, double paus
   }
   const std::int64_t steps =
       std::min(steps_that_fit(std::min(until, pause)), last_step - clock.step);
+  const std::array loans{state_.scratch.borrow_vector(), state_.scratch.borrow_vector()};
+  if (!recorded_step_) {
+    const Registers velocity{state_.velocity, loans[0].get(), loans[1].get()};
+    recorded_step_ = [this, velocity] { step(velocity); };
+    // Among ranks, a step has to wait for messages, which a recording cannot.
+    if (state_.communicator.is_alone()) recorded_step_ = state_.device.record(recorded_step_);
+  }
   for (std::int64_t n = 0; n < steps; ++n) recorded_step_();
   read_control();
 }
 
-// How many steps can be queued unseen: all but the last surely end before `time`.
+// How many steps can be queued without reading the clock: all but the last surely end before
+// `time`.
 template <class Real>
 std::int64_t Stepper<Real>::steps_that_fit(double time) const {
   const std::int64_t most = state_.device.is_gpu() ? 32 : 1;  // that a failure may waste

@@ -1,4 +1,4 @@
-// Moves a domain through time.
+// Moves a State through time.
 #pragma once
 
 #include <array>
@@ -17,18 +17,15 @@ class Stepper {
   Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real>& eddy_viscosity,
           Scalars<Real>& scalars);
 
-  // The host's copy, as of the last of the calls below. Each stops at the first failure, and
-  // leaves it here.
+  // The host's copy of the control, as of the last of the calls below. Each of those stops at the
+  // first failure, and leaves it here.
   [[nodiscard]] const Control& control() const { return control_; }
 
-  // From any velocity and scalars in the interior of the state, with a potential of zero.
+  // Starts from any velocity and scalars in the interior of the state, with a potential of zero.
   void start(double time);
-  // Whether a stage needs the pressure of the one before. If so, the first has to be given one.
-  [[nodiscard]] bool carries_pressure() const {
-    return state_.bodies.any() || state_.implicit.is_on();
-  }
+  // Gives the first stage a pressure, where each needs that of the one before.
   void carry(const Real* pressure, std::array<double, 3> bulk_acceleration);
-  // From a state whose interior is in place, and the window_from() of that moment.
+  // Goes on from a state whose interior is in place, and the window_from() of that moment.
   void resume(const Control& control, double window_from);
   [[nodiscard]] double window_from() const { return window_.from; }
   [[nodiscard]] bool is_at_switch() const {
@@ -40,8 +37,10 @@ class Stepper {
   bool advance(std::int64_t last_step, double until, double last_sample);
 
  private:
-  void step();
-  void take_stage(const RkStage& rk, int number);
+  using Registers = std::array<Components<Real>, registers>;
+
+  void step(const Registers& velocity);
+  void take_stage(const RkStage& rk, int number, const Registers& velocity);
   // Whether the stages keep the step's first velocity unprojected, so that each solve absorbs the
   // gradient of its potential.
   [[nodiscard]] bool keeps_potential() const {
@@ -51,8 +50,9 @@ class Stepper {
   void predict_rates(bool over_next_step);
 
   void project();
+  void take_projection(int number);
   [[nodiscard]] double first_limit() const;
-  // Makes it `factor` times the field, and leaves the projected velocity as it is.
+  // Makes the potential `factor` times the field, and leaves the projected velocity as it is.
   void set_potential(const Real* field, double factor,
                      const std::array<double, 3>& bulk_correction);
 
@@ -71,10 +71,9 @@ class Stepper {
   Scalars<Real>& scalars_;
   const RungeKutta& table_;
   StepRule rule_;  // for the device: with the bulk flow, whose formulas only that can evaluate
-  PrescribedValues schedule_;
+  PrescribedValues prescribed_;
   TimeWindow window_;
-  // Ghosts along axis 0 are scattered and dear. Where no part of a step reads them, they are filled
-  // only once the steps are over.
+  // Where no part of a step reads the ghosts along axis 0, they are filled once the steps are over.
   bool skips_row_ghosts_;
   Control control_;
   std::function<void()> recorded_step_;

@@ -76,6 +76,26 @@ TEST_F(Properties, SwappingAxesSwapsTheSolution) {
   });
 }
 
+TEST_F(Properties, TheMemoryEstimateIsWhatARunAllocates) {
+  const auto device = open_test_device();
+  const auto expect_estimate = [&](const Case& setup) {
+    const auto taken = static_cast<double>(make_simulation(setup, *device)->bytes_allocated());
+    expect_within(0.02, static_cast<double>(memory_needed(setup, device->is_gpu())) / taken - 1,
+                  "bytes");
+  };
+  for_each_case({}, [&](int seed, const std::string& text) {
+    const std::string precision =
+        seed % 2 == 0 ? "solver.precision=double" : "solver.precision=single";
+    expect_estimate(case_of(text, {precision}));
+    expect_estimate(case_of(text, {precision, "statistics.start=0"}));
+    // Three plates cut every outflow along x or y into parts, each with a field of its own.
+    const Case plain = case_of(text, {precision});
+    if (plain.count(BoundaryKind::outflow) == 0 || plain.mesh.cells(0) < 8) return;
+    expect_estimate(
+        case_of(text, {precision, "body.fins.distance='abs(abs(x - 0.4) - 0.15) - 0.03'"}));
+  });
+}
+
 TEST_F(Properties, AResumedRunEqualsAStraightOne) {
   for_each_case({}, [&](int seed, const std::string& text) {
     const Case setup =

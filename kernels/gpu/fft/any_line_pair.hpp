@@ -77,7 +77,7 @@ struct AnyLine {
   AnyShape shape;
   const Complex<Real>* factors = nullptr;
   const int* places = nullptr;  // the index of mode k after the passes
-  bool closed = false;
+  bool is_cosine = false;
 };
 
 // One thread's share of the transform of a pair of lines. All `threads` must finish a step before
@@ -139,13 +139,13 @@ class AnyLinePair {
   static SQUALL_INLINE Complex<Real> cell(const Lines& lines, int i) {
     Complex<Real> z = lines.get(i);
     if constexpr (requires { lines.edges; }) {
-      lines.edges.template close<false>([&](const auto& amend) { amend(i, z); });
+      lines.edges.template add_to<false>([&](const auto& amend) { amend(i, z); });
     }
     return z;
   }
 
   [[nodiscard]] SQUALL_INLINE int place_of(int cell) const {
-    return line_.closed ? makhoul_place(cell, shape_.length) : cell;
+    return line_.is_cosine ? makhoul_place(cell, shape_.length) : cell;
   }
   [[nodiscard]] SQUALL_INLINE Complex<Real> chirped(int i, const Complex<Real>& z) const {
     return convolves() ? z * line_.factors[shape_.chirp_factors + i] : z;

@@ -14,7 +14,7 @@ class AnyLengths {
     for (int axis = 0; axis < plan.axes(); ++axis) {
       const AnyShape shape(plan.cells[axis]);
       lines_[axis] = {shape, storage.upload(make_factors<Real>(shape)),
-                      storage.upload(make_places(shape)), plan.closed[axis]};
+                      storage.upload(make_places(shape)), plan.is_cosine[axis]};
     }
   }
 

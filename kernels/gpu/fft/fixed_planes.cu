@@ -66,7 +66,8 @@ class FixedLengths {
                             const Lines& lines) const {
     constexpr int pitch = fixed_group<Real>(Axis, Length).pitch;
     using Own = LinePair<Real, Length, Backward>;
-    const Own own(planes.plan.closed[Axis], factors_[Axis], thread, planes.shared() + pair * pitch);
+    const Own own(planes.plan.is_cosine[Axis], factors_[Axis], thread,
+                  planes.shared() + pair * pitch);
     if (has_work) own.first_pass(lines);
     __syncthreads();
     if constexpr (Own::groups > 1) {

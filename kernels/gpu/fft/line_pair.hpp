@@ -61,9 +61,9 @@ class LinePair {
   static constexpr int middle = LineShape{Length}.middle;
   static constexpr int threads = LineShape{Length}.threads;
 
-  SQUALL_INLINE LinePair(bool closed, const Complex<Real>* factors, int thread,
+  SQUALL_INLINE LinePair(bool is_cosine, const Complex<Real>* factors, int thread,
                          Complex<Real>* between)
-      : closed_(closed), factors_(factors), thread_(thread), between_(between) {}
+      : is_cosine_(is_cosine), factors_(factors), thread_(thread), between_(between) {}
 
   // Lines has get(i) and set(i, z), and get_two(i) and set_two(i, z) for i and i + 1 with i even.
   // Rows of a divergence also have tile `edges`, whose faces are added as the rows are loaded.
@@ -71,7 +71,7 @@ class LinePair {
   SQUALL_INLINE void first_pass(const Lines& lines) const {
     const Butterflies own = own_butterflies(Backward);
     Values values;
-    if (!Backward && closed_) {
+    if (!Backward && is_cosine_) {
       each_neighbours(own, values, [&](int cell, Complex<Real>& even, Complex<Real>& odd) {
         const Points<Real, 2> two = lines.get_two(cell);
         even = two[0];
@@ -127,7 +127,7 @@ class LinePair {
     });
     values = {dft<outer>(values[0]), dft<outer>(values[1])};
     if constexpr (!Backward) pair_up(own, values);
-    if (Backward && closed_) {
+    if (Backward && is_cosine_) {
       each_neighbours(own, values, [&](int cell, Complex<Real>& even, Complex<Real>& odd) {
         lines.set_two(cell, {even, odd});
       });
@@ -168,7 +168,7 @@ class LinePair {
       const auto each_cell = [&](const auto& amend) {
         each_value([&](int h, int m) { amend(cell_at(index(own[h], m), m), values[h][m]); });
       };
-      lines.edges.template close<true>(each_cell);
+      lines.edges.template add_to<true>(each_cell);
     }
   }
 
@@ -199,7 +199,7 @@ class LinePair {
                      [&](int b) { return factors[b * factor_stride]; });
   }
 
-  bool closed_;
+  bool is_cosine_;
   const Complex<Real>* factors_;
   int thread_;
   Complex<Real>* between_;

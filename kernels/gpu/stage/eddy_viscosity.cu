@@ -1,6 +1,7 @@
-#include "kernels/gpu/stage/eddy_viscosity.hpp"
-
+// The eddy viscosity of a slab, from tiles in shared memory.
+#include "kernels/gpu/stage/stage.hpp"
 #include "kernels/gpu/stage/tile_column.cuh"
+#include "kernels/turbulence/eddy_viscosity.hpp"
 
 namespace squall::gpu {
 namespace {
@@ -24,26 +25,18 @@ void find_in(const Queue& queue, const FindEddyViscosity<Real, Model>& model) {
 
 }  // namespace
 
-template <class Real, SubgridModel Model>
-void find_eddy_viscosity(const Queue& queue, const FindEddyViscosity<Real, Model>& model) {
-  if (suits_large_tiles(model.grid, queue.multiprocessors, queue.shared_bytes)) {
-    find_in<true, LargeTile<Real>>(queue, model);
-  } else {
-    find_in<false, SmallTile<Real>>(queue, model);
-  }
+template <class Real>
+void find_eddy_viscosity(const Queue& queue, const EddyModel<Real>& model) {
+  with_kernel_of(model, [&](const auto& kernel) {
+    if (suits_large_tiles(model.grid, queue.multiprocessors, queue.shared_bytes)) {
+      find_in<true, LargeTile<Real>>(queue, kernel);
+    } else {
+      find_in<false, SmallTile<Real>>(queue, kernel);
+    }
+  });
 }
 
-template void find_eddy_viscosity(const Queue&,
-                                  const FindEddyViscosity<float, SubgridModel::smagorinsky>&);
-template void find_eddy_viscosity(const Queue&,
-                                  const FindEddyViscosity<double, SubgridModel::smagorinsky>&);
-template void find_eddy_viscosity(const Queue&,
-                                  const FindEddyViscosity<float, SubgridModel::wale>&);
-template void find_eddy_viscosity(const Queue&,
-                                  const FindEddyViscosity<double, SubgridModel::wale>&);
-template void find_eddy_viscosity(const Queue&,
-                                  const FindEddyViscosity<float, SubgridModel::vreman>&);
-template void find_eddy_viscosity(const Queue&,
-                                  const FindEddyViscosity<double, SubgridModel::vreman>&);
+template void find_eddy_viscosity(const Queue&, const EddyModel<float>&);
+template void find_eddy_viscosity(const Queue&, const EddyModel<double>&);
 
 }  // namespace squall::gpu

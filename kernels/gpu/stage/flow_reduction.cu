@@ -1,8 +1,11 @@
-#include "kernels/gpu/stage/flow_reduction.hpp"
+// The integrals of the flow, from tiles in shared memory.
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
 
 #include <type_traits>
 
 #include "kernels/gpu/merge.cuh"
+#include "kernels/gpu/stage/stage.hpp"
 #include "kernels/gpu/stage/tile_column.cuh"
 #include "kernels/gpu/streaming.cuh"
 
@@ -31,14 +34,17 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
 }  // namespace
 
 template <class Real>
-std::span<const FlowSums> reduce_flow(const Queue& queue, const FlowReduction<Real>& reduction,
-                                      FlowSums* by_block) {
+FlowSums reduce_flow(const Context& context, const FlowReduction<Real>& reduction) {
+  const Queue& queue = context.queue;
+  auto* by_block = static_cast<FlowSums*>(context.host_accumulators);
   const Grid<Real>& grid = reduction.grid;
   const auto in = [&]<bool UniformPlanes, class Shape>(std::bool_constant<UniformPlanes>, Shape) {
     const Marches marches = Marches::of<Shape>(grid.layout.cells, queue.multiprocessors);
     launch_marches<Shape>(queue, flow_kernel<Real, UniformPlanes, Shape>, marches, reduction,
                           by_block);
-    return std::span<const FlowSums>(by_block, marches.blocks());
+    queue.wait();
+    return thrust::reduce(thrust::host, by_block, by_block + marches.blocks(), FlowSums{},
+                          MergeTwo{});
   };
   if (grid.layout.is_2d) return in(std::false_type{}, Tile2d<Real>{});
   if (reduction.eddy_viscosity != nullptr) {
@@ -49,9 +55,7 @@ std::span<const FlowSums> reduce_flow(const Queue& queue, const FlowReduction<Re
   return in(std::false_type{}, SmallTile<Real>{});
 }
 
-template std::span<const FlowSums> reduce_flow(const Queue&, const FlowReduction<float>&,
-                                               FlowSums*);
-template std::span<const FlowSums> reduce_flow(const Queue&, const FlowReduction<double>&,
-                                               FlowSums*);
+template FlowSums reduce_flow(const Context&, const FlowReduction<float>&);
+template FlowSums reduce_flow(const Context&, const FlowReduction<double>&);
 
 }  // namespace squall::gpu

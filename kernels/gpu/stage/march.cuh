@@ -28,8 +28,8 @@ class March {
     for (int r = 0; r < rows; ++r) {
       const Index cell = own_.cell(r, 0);
       const bool inside = own_.is_inside(r);
-      open_[r] = {inside && !grid_.is_sealed(0, cell[0]), inside && !grid_.is_sealed(1, cell[1]),
-                  inside};
+      open_[r] = {inside && !grid_.is_boundary_face(0, cell[0]),
+                  inside && !grid_.is_boundary_face(1, cell[1]), inside};
       place_[r] = inside ? grid_.layout.strides.in_plane(cell[0], cell[1]) : 0;
       divergence_place_[r] = static_cast<int>(stage.divergence_order(cell));
     }
@@ -123,7 +123,7 @@ class March {
 
   __device__ Values advance(int k, const Values& kept) {
     const Spacing<Real> across_planes = own_.along_march(k);
-    const bool plane_open = !grid_.is_sealed(2, k);
+    const bool plane_open = !grid_.is_boundary_face(2, k);
     Values increment{};
     Values next{};
     each_value([&](int r, int c) {

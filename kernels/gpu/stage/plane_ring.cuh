@@ -9,6 +9,7 @@
 #include "kernels/boundary/conditions.hpp"
 #include "kernels/gpu/launch.cuh"
 #include "kernels/gpu/stage/tiles.hpp"
+#include "kernels/momentum/stencil.hpp"
 
 namespace squall::gpu {
 

@@ -1,10 +1,9 @@
-#include "kernels/gpu/stage/scalar.hpp"
-
+// A scalar's stage in a kernel of its own, whose threads find their neighbours in the cache.
 #include <algorithm>
 #include <cstdint>
 
-#include "kernels/gpu/launch.cuh"
-#include "kernels/gpu/streaming.cuh"
+#include "kernels/gpu/stage/fused_scalar.cuh"
+#include "kernels/gpu/stage/stage.hpp"
 
 namespace squall::gpu {
 namespace {
@@ -21,25 +20,18 @@ struct MarchScalar {
     const double time = stage.control->clock.at(stage.fraction);
     const int first = launched[2] * length;
     const int end = std::min(first + length, stage.grid.cells(2));
-    ArgMax highest;  // labelled by the plane
-    float stratification = 0;
+    ScalarUpdate<Real> update(stage);
     for (int k = first; k < end; ++k) {
       const Index cell{launched[0], launched[1], k};
       if (k + 1 < end) prefetch_for(shifted(cell, 2, 1));
-      const std::int64_t at = stage.grid.offset(cell);
-      const Real kept = stage.kept == nullptr ? 0 : load_once(stage.kept + at);
+      const Real kept = update.load_kept(cell);
       const ScalarChange<Real> change = Terms::change(stage, cell, time);
-      store_once(stage.next + at, stage.weights(stage.current[at], dt * change.tendency, kept));
-      if (stage.increment != nullptr) store_once(stage.increment + at, dt * change.tendency);
-      highest.merge(ArgMax::of(change.rate, k));
-      stratification = std::fmax(stratification, change.stratification);
+      update.store(cell, stage.current[stage.grid.offset(cell)], kept, dt, change);
     }
-    if (highest.magnitude() == 0) return;
-    note_scalar_rate(stage, highest.magnitude(), stratification,
-                     {launched[0], launched[1], static_cast<int>(highest.label())});
+    update.finish(launched);
   }
 
-  // What this cell is the first of its march to read.
+  // Prefetches the values that this cell is the first of its march to read.
   SQUALL_INLINE void prefetch_for(const Index& cell) const {
     const std::int64_t at = stage.grid.offset(cell);
     const std::int64_t above = at + stage.grid.layout.strides.plane;

@@ -2,7 +2,6 @@
 
 #include "kernels/gpu/launch.cuh"
 #include "kernels/gpu/stage/march.cuh"
-#include "kernels/gpu/stage/scalar.hpp"
 
 namespace squall::gpu {
 
@@ -15,7 +14,7 @@ TiledStage<Real>::TiledStage(Storage& storage, const Layout& layout)
 template <class Real>
 template <class Terms, class Shape, class Scalar>
 void TiledStage<Real>::march(const Stage<Real>& stage, const Scalar& scalar) {
-  // A sum over the marches must be the same with company as without.
+  // The rounding of a sum over the marches must not depend on concurrent cases.
   marches_ = Marches::of<Shape>(stage.grid.layout.cells, stage.sums_momentum
                                                              ? queue_.multiprocessors
                                                              : queue_.own_multiprocessors());
@@ -54,7 +53,7 @@ void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>
     constexpr bool lifts = Terms::forces == Forces::buoyancy;
     if constexpr (Terms::dimensions == 3 && !Terms::eddy_viscous &&
                   (lifts || Terms::forces == Forces::constant)) {
-      // The buoyant scalar would be read from the ring, so it must be this one.
+      // The buoyant scalar is read from the tile, so it must be the fused one.
       if (!scalar.has_extras() && lifts == (scalar.buoyancy > 0) &&
           fits<Shape>(queue_.shared_bytes)) {
         return march<Terms, Shape>(stage, scalar);
@@ -63,6 +62,12 @@ void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>
     advance_scalar(queue_, scalar);
     advance(stage);
   });
+}
+
+template <class Real>
+void TiledStage<Real>::add_tile_edges(const Stage<Real>& stage) const {
+  const AddTileEdges<Real> kernel{edges(stage), stage.divergence, stage.divergence_order};
+  launch(queue_, kernel.region(), kernel);
 }
 
 template class TiledStage<float>;

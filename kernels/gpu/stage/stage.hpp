@@ -1,25 +1,28 @@
-// Launches the stage kernel with the tiles that suit the slab and the card.
+// The GPU's kernels for the stencils of a step. Each marches along the slab axis.
 #pragma once
 
 #include <variant>
 
-#include "kernels/core/storage.hpp"
+#include "kernels/core/backend.hpp"
 #include "kernels/gpu/runtime.hpp"
 #include "kernels/gpu/stage/tile_edges.hpp"
-#include "kernels/scalar/stage.hpp"
 
 namespace squall::gpu {
 
+// Launches the stage kernel with the tiles that suit the slab and the card.
 template <class Real>
 class TiledStage {
  public:
   TiledStage(Storage& storage, const Layout& layout);
 
   void advance(const Stage<Real>& stage);
-  // In one kernel, where it can.
+  // In one kernel, if the scalar can be fused.
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar);
-  // Of the last advance().
-  [[nodiscard]] TileEdges<Real> edges(const Stage<Real>& stage) const { return {stage, marches_}; }
+  // The faces that the last advance() left out of the divergence.
+  [[nodiscard]] TileEdges<Real> edges(const Stage<Real>& stage) const {
+    return {stage.grid, read_only(stage.next), marches_};
+  }
+  void add_tile_edges(const Stage<Real>& stage) const;
 
  private:
   template <class Terms, class Shape, class Scalar = std::monostate>
@@ -29,5 +32,13 @@ class TiledStage {
   Momentum* block_momentum_;
   Marches marches_{};
 };
+
+template <class Real>
+void advance_scalar(const Queue& queue, const ScalarStage<Real>& stage);
+template <class Real>
+void find_eddy_viscosity(const Queue& queue, const EddyModel<Real>& model);
+// Projects the interior in the same pass, and waits for the result.
+template <class Real>
+FlowSums reduce_flow(const Context& context, const FlowReduction<Real>& reduction);
 
 }  // namespace squall::gpu

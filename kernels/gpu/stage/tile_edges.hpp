@@ -1,4 +1,5 @@
-// What the stage kernel leaves of the divergence, and how another kernel adds it.
+// The faces on the edges of tiles, which the stage kernel leaves out of the divergence, and how
+// another kernel adds them.
 #pragma once
 
 #include <algorithm>
@@ -8,10 +9,12 @@
 
 #include "kernels/gpu/stage/tiles.hpp"
 #include "kernels/gpu/streaming.cuh"
+#include "kernels/linear/cosine.hpp"
 
 namespace squall::gpu {
 
-// With one rounding, so that the sum is the same whichever kernel adds this part of it.
+// Adds one axis's part of a divergence with one rounding, so that the sum is the same whichever
+// kernel adds it.
 template <class Real>
 SQUALL_INLINE void add_outflow(Real& divergence, Real lower_face, Real upper_face, Real inv_width) {
   divergence = std::fma(upper_face - lower_face, inv_width, divergence);
@@ -25,32 +28,30 @@ struct TileEdges {
   // From a cell to its upper face, in the stage's result.
   struct Steps {
     int inner = 0;
-    bool last_is_shut = true;
+    bool last_is_impermeable = true;
     std::int64_t last = 0;
   };
 
   Layout layout;
   Marches marches{};
-  Components<const Real> next{};  // null for no seams, as along an axis that is not spanned
+  Components<const Real> next{};  // null if no face is missing along that axis
   std::array<Steps, 3> steps{};
   std::array<const Real*, 3> inv_width{};
   std::array<Real, 2> uniform_inv_width{};
 
   TileEdges() = default;
-  TileEdges(const Stage<Real>& stage, const Marches& cut)
-      : layout(stage.grid.layout),
+  TileEdges(const Grid<Real>& grid, const Components<const Real>& result, const Marches& cut)
+      : layout(grid.layout),
         marches(cut),
-        next(read_only(stage.next)),
-        uniform_inv_width{stage.grid.axis[0].uniform_inv_width,
-                          stage.grid.axis[1].uniform_inv_width} {
+        next(result),
+        uniform_inv_width{grid.axis[0].uniform_inv_width, grid.axis[1].uniform_inv_width} {
     for (int d = 0; d < 3; ++d) {
       if (next[d] == nullptr) continue;
-      inv_width[d] = stage.grid.axis[d].inv_width;
+      inv_width[d] = grid.axis[d].inv_width;
       steps[d].inner = static_cast<int>(layout.strides(shifted({}, d, 1)));
       const Index last = shifted({}, d, layout.cells[d] - 1);
-      const Real* face = find_upper_face(stage, d, last);
-      steps[d].last_is_shut = face == nullptr;
-      if (face != nullptr) steps[d].last = face - (next[d] + layout.strides(last));
+      steps[d].last_is_impermeable = grid.is_impermeable(d, layout.cells[d]);
+      steps[d].last = grid.offset(grid.upper_face(d, last)) - grid.offset(last);
     }
   }
 
@@ -64,13 +65,13 @@ struct TileEdges {
   [[nodiscard]] SQUALL_INLINE const Real* missing_face(int d, const Index& cell) const {
     if (next[d] == nullptr) return nullptr;
     const bool is_last = cell[d] + 1 == layout.cells[d];
-    const bool lacks = is_last ? !steps[d].last_is_shut : starts_march(d, cell[d] + 1);
+    const bool lacks = is_last ? !steps[d].last_is_impermeable : starts_march(d, cell[d] + 1);
     return lacks ? next[d] + (layout.strides(cell) + (is_last ? steps[d].last : steps[d].inner))
                  : nullptr;
   }
 };
 
-// In a kernel of its own. Box d of its region is the seams across axis d.
+// Adds them in a kernel of its own. Box d of its region holds the edges across axis d.
 template <class Real>
 struct AddTileEdges {
   TileEdges<Real> edges;
@@ -86,7 +87,7 @@ struct AddTileEdges {
     return all;
   }
 
-  // A cell on several seams is left to the first of them that lacks a face.
+  // A cell on several edges is left to the first of them that lacks a face.
   SQUALL_INLINE void operator()(Index cell, int across) const {
     SQUALL_UNROLL
     for (int d = 0; d < 3; ++d) {
@@ -105,7 +106,8 @@ struct AddTileEdges {
   }
 };
 
-// For two rows, as a transform reads them. The planes are even, and no end is open.
+// Adds them to two rows while the forward transform reads these. The planes must be uniform, and no
+// boundary open.
 template <class Real>
 class RowTileEdges {
  public:
@@ -122,7 +124,7 @@ class RowTileEdges {
     }
   }
 
-  // What it will read near cell i. Cells 16 apart find it all.
+  // Prefetches the faces near cell i. Calls for every 16th cell cover them all.
   SQUALL_INLINE void prefetch_near(int i) const {
     SQUALL_UNROLL
     for (int n = 0; n < 6; ++n) {
@@ -132,10 +134,10 @@ class RowTileEdges {
   }
 
   // each_cell(amend) must call amend(i, z) for some cells i, with the two rows' values as z. If
-  // they are few, it is quicker not to skip the seams that these rows lack, as all loads then
+  // they are few, it is quicker not to skip the edges that these rows lack, as all loads then
   // overlap.
   template <bool Skips, class EachCell>
-  SQUALL_INLINE void close(const EachCell& each_cell) const {
+  SQUALL_INLINE void add_to(const EachCell& each_cell) const {
     if (!any()) return;
     SQUALL_UNROLL
     for (int n = 5; n >= 2; --n) {
@@ -149,7 +151,7 @@ class RowTileEdges {
       });
     }
     each_cell([&](int i, Complex<Real>& z) {
-      // The first face stands for the last: it is the same one, or as shut.
+      // The first face stands for the last: it is the same one, or as impermeable.
       const int face = i + 1 == length_ ? 0 : i + 1;
       const bool wanted = all_.starts_march(0, face);
       add_outflow<Real>(z.re, 0, wanted ? faces_[0][0][face] : 0, all_.uniform_inv_width[0]);

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/momentum/stage.hpp"
+#include "kernels/momentum/centre_stencil.hpp"
 
 namespace squall::gpu {
 
@@ -114,7 +114,7 @@ bool suits_large_tiles(const Grid<Real>& grid, int multiprocessors, int shared_b
          grid.cells(0) > SmallTile<Real>::width && fits<LargeTile<Real>>(shared_bytes);
 }
 
-// Whether tiles copy the halo beyond a periodic row's end from its other end, not from the ghosts.
+// Whether a tile takes the halo of a periodic row from the row's other end, not from the ghosts.
 template <class Real>
 SQUALL_INLINE bool tiles_wrap_rows(const Grid<Real>& grid) {
   return grid.axis[0].edge[0] == Edge::wrap && grid.cells(0) % SmallTile<Real>::copy_length == 0;
@@ -144,9 +144,9 @@ struct Marches {
     const std::int64_t resident = std::int64_t{multiprocessors} * Shape::resident_blocks;
     const auto duration = [&](int planes) {
       const std::int64_t blocks = volume(cut(planes).count);
-      const double pace =
-          blocks <= multiprocessors ? 0.62 : 1;  // of a block with no other beside it
-      return static_cast<double>(divide_up(blocks, resident)) * (planes + 3) * pace;
+      // A block that has its multiprocessor to itself is faster.
+      const double time_per_plane = blocks <= multiprocessors ? 0.62 : 1;
+      return static_cast<double>(divide_up(blocks, resident)) * (planes + 3) * time_per_plane;
     };
     int best = 1;
     for (int planes = 2; planes <= std::min(cells[2], longest_march); ++planes) {
@@ -156,7 +156,7 @@ struct Marches {
   }
 };
 
-// With any of the tiles.
+// The most blocks that any shape of tile makes of a slab.
 template <class Real>
 unsigned most_marches(const Index& cells, int multiprocessors) {
   const auto most = [&]<class... Shapes>(Shapes...) {

@@ -9,10 +9,12 @@
 
 namespace squall::gpu {
 
-inline constexpr int line_threads = 512;  // at most, in a block
+struct Queue;
 
-// A system that fits a block is one partition, which saves a pass over memory.
-constexpr int rows_per_piece(int rows) { return rows <= 1024 ? rows : 256; }
+template <class Real>
+void solve_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, TridiagonalPass pass);
+
+inline constexpr int line_threads = 512;  // at most, in a block
 
 template <class Real, int RowsPerThread>
 struct LineBlock {

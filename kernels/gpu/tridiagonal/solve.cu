@@ -1,5 +1,4 @@
-#include "kernels/gpu/tridiagonal/solve.hpp"
-
+// Tridiagonal solves that read and write each value once.
 #include <cuda_pipeline_primitives.h>
 
 #include <algorithm>
@@ -19,7 +18,7 @@ class SegmentTree {
   __device__ SegmentTree(Segment<Real>* segments, Real* values, int count)
       : segments_(segments + threadIdx.x), values_(values + threadIdx.x), count_(count) {}
 
-  // Returns the whole piece to the first thread.
+  // Returns the whole partition to the first thread.
   __device__ Segment<Real> condense(const Segment<Real>& mine) {
     if (place_ < count_) segments_[at(place_)] = mine;
     for (int span = 1; span < count_; span *= 2) {
@@ -30,7 +29,7 @@ class SegmentTree {
     return place_ == 0 ? segments_[0] : mine;
   }
 
-  // Takes the ends of the whole piece from the first thread, and gives each thread its own.
+  // Takes the ends of the whole partition from the first thread, and gives each thread its own.
   __device__ EndValues<Real> expand(const EndValues<Real>& whole) const {
     if (place_ == 0) {
       values_[0] = whole.low;
@@ -83,29 +82,27 @@ class OwnRows {
     __pipeline_commit();
   }
 
-  // Of the column that was fetched last but one.
+  // Eliminates the rows of the column that was fetched last but one.
   __device__ Segment<Real> condense(Real lambda) {
     __pipeline_wait_prior(1);
     Real* values = inboxes_ + in_hand_;
-    Segment<Real> segment = lines_.row(first_, lambda, values[0]);
-    each_row([&](int r) {
-      if (r == 0) return;
-      const Node<Real> node = join(segment, lines_.row(first_ + r, lambda, values[r]));
+    const auto row = [&](int r) { return lines_.row(first_ + r, lambda, values[r]); };
+    const auto keep = [&](int r, const Node<Real>& node) {
       weights_[r] = {node.from_low, node.from_high};
       values[r] = node.own;
-    });
-    return segment;
+    };
+    return count_ == Rows ? eliminate<Rows>(Rows, row, keep)
+                          : eliminate<Rows - 1>(count_, row, keep);
   }
 
-  __device__ void expand(int column, EndValues<Real> ends) const {
+  __device__ void expand(int column, const EndValues<Real>& ends) const {
     Real* to = lines_.values + lines_.at(first_, column);
-    SQUALL_UNROLL
-    for (int r = Rows - 1; r >= 0; --r) {
-      if (r >= count_) continue;
-      to[lines_.at(r, 0)] = ends.high;
-      if (r > 0)
-        ends.high = Node<Real>{weights_[r].low, weights_[r].high, inboxes_[in_hand_ + r]}(ends);
-    }
+    substitute<Rows>(
+        count_, ends,
+        [&](int r) {
+          return Node<Real>{weights_[r].low, weights_[r].high, inboxes_[in_hand_ + r]};
+        },
+        [&](int r, const EndValues<Real>& row) { to[lines_.at(r, 0)] = row.high; });
   }
 
  private:
@@ -131,7 +128,7 @@ class OwnRows {
   std::array<EndValues<Real>, Rows> weights_{};
 };
 
-// Threads are (column, segment), and blocks (group of columns, piece).
+// Threads are (column, segment), and blocks (group of columns, partition).
 template <class Real, int Rows>
 __global__ void __launch_bounds__(line_threads)
     line_kernel(TridiagonalSystems<Real> lines, TridiagonalPass pass) {
@@ -142,12 +139,12 @@ __global__ void __launch_bounds__(line_threads)
   auto* node_values = reinterpret_cast<Real*>(segments + threads);
   Real* inboxes = node_values + 2 * threads;
   Real* conductance = inboxes + threads * LineBlock<Real, Rows>::inbox_size;
-  Real* width = conductance + lines.rows_per_piece;
+  Real* width = conductance + lines.rows_per_partition;
 
   // The columns streaming by would push the coefficients out of the cache.
-  const int piece = static_cast<int>(blockIdx.y);
-  const int start = piece * lines.rows_per_piece;
-  const int rows = min(lines.rows_per_piece, lines.rows - start);
+  const int partition = static_cast<int>(blockIdx.y);
+  const int start = partition * lines.rows_per_partition;
+  const int rows = min(lines.rows_per_partition, lines.rows - start);
   for (int k = thread; k < rows; k += threads) {
     conductance[k] = lines.conductance[start + k];
     width[k] = lines.width[start + k];
@@ -175,9 +172,9 @@ __global__ void __launch_bounds__(line_threads)
     const Segment<Real> whole = tree.condense(mine);
     const bool has_column = column < lines.columns;
     const bool leads = threadIdx.y == 0 && has_column;
-    const std::int64_t place = lines.at(piece, column);
+    const std::int64_t place = lines.at(partition, column);
     if (pass == TridiagonalPass::condense) {
-      if (leads) lines.pieces.set(place, whole);
+      if (leads) lines.partitions.set(place, whole);
       continue;
     }
     EndValues<Real> ends{};
@@ -192,8 +189,8 @@ void launch_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, Tri
   // So few columns are solved sooner if they are spread over more multiprocessors.
   constexpr int few_columns = 8;
   const bool spreads =
-      lines.at(lines.piece_count(), 0) <= few_columns * queue.own_multiprocessors();
-  const LineBlock<Real, Rows> block(lines.rows_per_piece, queue.shared_bytes,
+      lines.at(lines.partition_count(), 0) <= few_columns * queue.own_multiprocessors();
+  const LineBlock<Real, Rows> block(lines.rows_per_partition, queue.shared_bytes,
                                     spreads ? few_columns : line_threads);
   const int shared_bytes = block.shared_bytes();
   const auto kernel = line_kernel<Real, Rows>;
@@ -202,12 +199,12 @@ void launch_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, Tri
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, block.threads(),
                                                       shared_bytes),
         "to plan the line solve");
-  const int groups = std::clamp(resident * queue.multiprocessors / lines.piece_count(), 1,
+  const int groups = std::clamp(resident * queue.multiprocessors / lines.partition_count(), 1,
                                 divide_up(lines.columns, block.columns));
   launch_blocks(
       queue, kernel,
-      {dim3(groups, lines.piece_count()), dim3(block.columns, block.segments), shared_bytes}, lines,
-      pass);
+      {dim3(groups, lines.partition_count()), dim3(block.columns, block.segments), shared_bytes},
+      lines, pass);
 }
 
 }  // namespace
@@ -217,7 +214,7 @@ void solve_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, Trid
   // A problem too small to fill the card is done sooner by more threads with fewer rows each.
   constexpr int few_rows = 4;
   const bool small = lines.at(lines.rows, 0) < std::int64_t{4096} * queue.multiprocessors &&
-                     lines.rows_per_piece <= 256;
+                     lines.rows_per_partition <= 256;
   if (small) {
     launch_lines<Real, few_rows>(queue, lines, pass);
   } else {

@@ -116,8 +116,9 @@ TEST(CaseFile, OrdersMonitorColumnsByDependence) {
   const Case setup = parse_case(full_case, "full").setup;
   std::vector<double> row;
   for (const MonitorColumn& column : monitor_columns(setup)) {
-    if (column.kind == MonitorColumn::Kind::derived) {
-      row.push_back(setup.monitor[column.component].value(row));
+    const auto own = std::ranges::find(setup.monitor, column.name, &DerivedColumn::name);
+    if (own != setup.monitor.end()) {
+      row.push_back(own->value(row));
     } else {
       row.push_back(column.name == "y_min.shear_z" || column.name == "time" ? 2 : NAN);
     }

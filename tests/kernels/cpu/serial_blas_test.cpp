@@ -51,7 +51,7 @@ TEST(SerialBlas, HasOneCallerAtATime) {
   std::vector<double> eigenvalues;
   std::jthread other_case([&] {
     for (const double entry : {-1, -2, -3, -4}) {
-      eigenvalues.push_back(cpu::ring_eigensystem({entry}, {0}).values.front());
+      eigenvalues.push_back(cpu::cyclic_eigensystem({entry}, {0}).values.front());
     }
   });
   omp_set_num_threads(4);

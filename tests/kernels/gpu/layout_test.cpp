@@ -104,7 +104,7 @@ TEST(SharedMemory, FitsTheOldestCard) {
   EXPECT_TRUE((fits<SmallTile<double, ExtraField::eddy_viscosity>>(shared_bytes_of_oldest_card)));
   EXPECT_TRUE(fits<Tile2d<double>>(shared_bytes_of_oldest_card));
   for (int rows = 1; rows < 3000; ++rows) {
-    const LineBlock<double, 16> block(rows_per_piece(rows), shared_bytes_of_oldest_card);
+    const LineBlock<double, 16> block(rows_per_partition(rows, true), shared_bytes_of_oldest_card);
     ASSERT_GT(block.columns, 0) << rows;
     ASSERT_LE(block.threads(), line_threads) << rows;
     ASSERT_LE(block.shared_bytes(), shared_bytes_of_oldest_card) << rows;

@@ -1,29 +1,13 @@
-#include "kernels/gpu/backend.hpp"
+// The GPU's back end: tiled kernels, our own FFT, cuFFT and cuBLAS, all on the device's stream.
+#include <algorithm>
 
 #include "kernels/gpu/fft/planes.hpp"
 #include "kernels/gpu/fft/transforms.hpp"
-#include "kernels/gpu/launch.cuh"
-#include "kernels/gpu/reduction.hpp"
-#include "kernels/gpu/stage/eddy_viscosity.hpp"
-#include "kernels/gpu/stage/scalar.hpp"
 #include "kernels/gpu/stage/stage.hpp"
-#include "kernels/gpu/statistics.hpp"
 #include "kernels/gpu/tridiagonal/blocks.hpp"
-#include "kernels/gpu/tridiagonal/solve.hpp"
 
 namespace squall::gpu {
 namespace {
-
-template <class Kernel>
-void dispatch(const Queue& queue, const Region& region, const Kernel& kernel) {
-  launch(queue, region, kernel);
-}
-
-template <class Real, SubgridModel Model>
-void dispatch(const Queue& queue, const Region& /*slab*/,
-              const FindEddyViscosity<Real, Model>& model) {
-  find_eddy_viscosity(queue, model);
-}
 
 template <class Real>
 class GpuBackend final : public Backend<Real> {
@@ -31,23 +15,19 @@ class GpuBackend final : public Backend<Real> {
   GpuBackend(Storage& storage, const Layout& layout)
       : storage_(storage),
         queue_(queue_of(storage.device())),
-        rows_(layout.cells[slab_axis]),
         stage_(storage, layout),
-        reducer_(storage, layout),
-        transforms_(storage) {}
-
-  void for_each(const Region& region, const CellKernel<Real>& kernel) override {
-    std::visit([&](const auto& chosen) { dispatch(queue_, region, chosen); }, kernel);
-  }
-  void run(const Region& region, const StatisticsKernel<Real>& kernel) override {
-    run_statistics(queue_, region, kernel);
+        host_accumulators_(storage.device().allocate_host(
+            std::max(most_reduction_blocks,
+                     most_marches<Real>(layout.cells, queue_.multiprocessors)) *
+            largest_accumulator)),
+        context_{queue_, storage.allocate<std::byte>(most_reduction_blocks * largest_accumulator),
+                 host_accumulators_.get()},
+        transforms_(storage) {
+    this->gpu_ = &context_;
   }
 
   void advance(const Stage<Real>& stage) override { stage_.advance(stage); }
-  void finish_divergence(const Stage<Real>& stage) override {
-    const AddTileEdges<Real> edges{stage_.edges(stage), stage.divergence, stage.divergence_order};
-    launch(queue_, edges.region(), edges);
-  }
+  void finish_divergence(const Stage<Real>& stage) override { stage_.add_tile_edges(stage); }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(queue_, stage); }
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
     stage_.advance(stage, scalar);
@@ -58,7 +38,14 @@ class GpuBackend final : public Backend<Real> {
     return tiles_wrap_rows(grid);
   }
 
-  [[nodiscard]] int rows_per_piece() const override { return gpu::rows_per_piece(rows_); }
+  void find_eddy_viscosity(const EddyModel<Real>& model) override {
+    gpu::find_eddy_viscosity(queue_, model);
+  }
+  FlowSums reduce_flow(const FlowReduction<Real>& reduction) override {
+    this->for_each(reduction.grid.layout.halo(), reduction.projection());
+    return gpu::reduce_flow(context_, reduction);
+  }
+
   void solve(const TridiagonalSystems<Real>& lines, TridiagonalPass pass) override {
     solve_lines(queue_, lines, pass);
   }
@@ -75,18 +62,11 @@ class GpuBackend final : public Backend<Real> {
   }
 
  private:
-  void run_reduction(const Reduction<Real>& reduction, void* sums) override {
-    reducer_.to_host(reduction, sums);
-  }
-  void run_step_reduction(const StepReduction<Real>& reduction, void* sums) override {
-    reducer_.to_device(reduction, sums);
-  }
-
   Storage& storage_;
   Queue queue_;
-  int rows_;
   TiledStage<Real> stage_;
-  Reducer reducer_;
+  Memory host_accumulators_;
+  Context context_;
   Transforms transforms_;
 };
 

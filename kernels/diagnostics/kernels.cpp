@@ -1,0 +1,15 @@
+#include "kernels/core/compile.hpp"
+#include "kernels/core/initial.hpp"
+#include "kernels/diagnostics/integrals.hpp"
+#include "kernels/diagnostics/sample.hpp"
+
+namespace squall {
+
+SQUALL_KERNELS(SetInitialField);
+SQUALL_KERNELS(Sample);
+SQUALL_KERNELS(Scatter);
+SQUALL_KERNELS(Gather);
+SQUALL_REDUCTIONS(WallReduction);
+SQUALL_REDUCTIONS(PressureReduction);
+
+}  // namespace squall

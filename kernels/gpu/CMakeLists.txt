@@ -1,0 +1,18 @@
+find_package(CUDAToolkit REQUIRED)
+
+set_source_files_properties(${kernel_lists} PROPERTIES LANGUAGE CUDA)
+add_library(squall_gpu OBJECT
+  fft/fixed_planes.cu
+  fft/any_planes.cu
+  fft/transforms.cpp
+  stage/stage.cu
+  stage/eddy_viscosity.cu
+  stage/flow_reduction.cu
+  stage/scalar.cu
+  tridiagonal/solve.cu
+  backend.cpp
+  device.cpp
+  ${kernel_lists}
+)
+# The static runtime looks for the driver only when asked, so the program starts without one.
+target_link_libraries(squall_gpu PRIVATE squall_options CUDA::cudart_static CUDA::cufft CUDA::cublas)

@@ -1,0 +1,100 @@
+#include "solver/feature.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "solver/case/metrics.hpp"
+#include "solver/diagnostics/readings.hpp"
+#include "solver/simulation.hpp"
+#include "solver/statistics/extent.hpp"
+
+namespace squall {
+namespace {
+
+// Statistics work between steps, and keep their own tables.
+constexpr Feature statistics_feature{
+    .is_used = [](const Subdomain& local) { return local.setup.statistics.has_value(); },
+    .needs = [](const Subdomain&) { return Needs::none(); },
+    .costs =
+        [](const Subdomain& local) {
+          return Costs{statistics_memory(local.setup, local.axes, local.slab)};
+        }};
+
+// In the order of the monitor's columns and of a checkpoint's arrays.
+constexpr std::array features{&flow_feature,       &subgrid_feature,
+                              &bulk_flow_feature,  &wall_feature,
+                              &scalar_feature,     &body_feature,
+                              &probe_feature,      &open_face_feature,
+                              &statistics_feature, &implicit_diffusion_feature};
+
+}  // namespace
+
+Subdomain::Subdomain(const Case& of_case, int rank, int rank_count, bool is_on_gpu)
+    : setup(of_case),
+      axes(setup),
+      slab(axes, rank, rank_count),
+      layout(setup.precision == Precision::float32 ? slab_layout<float>(axes, slab)
+                                                   : slab_layout<double>(axes, slab)),
+      diffusion(plan_diffusion(setup)),
+      ranks(rank_count),
+      on_gpu(is_on_gpu) {}
+
+Needs needs_of(const Subdomain& local) {
+  Needs all = Needs::none();
+  for (const Feature* feature : features) {
+    if (!feature->is_used(local)) continue;
+    const Needs one = feature->needs(local);
+    std::ranges::copy(one.fields, std::back_inserter(all.fields));
+    all.amends = std::max(all.amends, one.amends);
+    all.reads_row_ghosts = all.reads_row_ghosts || one.reads_row_ghosts;
+    all.carries_pressure = all.carries_pressure || one.carries_pressure;
+  }
+  return all;
+}
+
+Costs costs_of(const Subdomain& local) {
+  Costs all;
+  for (const Feature* feature : features) {
+    if (!feature->is_used(local)) continue;
+    const Costs one = feature->costs(local);
+    all.bytes += one.bytes;
+    all.traffic += one.traffic;
+  }
+  for (const FieldDeclaration& field : needs_of(local).fields) {
+    all.bytes += field.copies * local.bytes(local.layout.size);
+    const int planes = field.exchanges * (field.halo.below + field.halo.above);
+    all.traffic += {.bytes = static_cast<double>(planes * local.bytes(local.layout.strides.plane)),
+                    .messages = std::int64_t{2} * field.exchanges};
+  }
+  return all;
+}
+
+std::size_t uploaded_bytes(const std::function<void(Storage&)>& upload) {
+  const auto host = open_cpu();
+  Storage storage(*host);
+  upload(storage);
+  return storage.bytes();
+}
+
+// The first slab is the thickest, but another may hold more of the bodies.
+std::size_t memory_needed(const Case& setup, bool on_gpu, int ranks) {
+  const int every = setup.bodies.empty() ? ranks : divide_up(ranks, 8);
+  std::size_t most = 0;
+  for (int rank = 0; rank < ranks; rank += every) {
+    most = std::max(most, costs_of({setup, rank, ranks, on_gpu}).bytes);
+  }
+  return most;
+}
+
+MonitorColumns monitor_columns(const Case& setup) {
+  MonitorColumns columns;
+  for (const Feature* feature : features) feature->add_columns(setup, columns);
+  for (const DerivedColumn& own : setup.monitor) {
+    columns.push_back(
+        {own.name, [value = own.value](const Readings& now) { return value(now.row); }});
+  }
+  return columns;
+}
+
+}  // namespace squall
