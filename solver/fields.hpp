@@ -20,7 +20,7 @@ Real* allocate_field(Storage& storage, const Layout& layout) {
 }
 
 template <class Real>
-struct Field : FieldDeclaration {
+struct DeclaredField : FieldDeclaration {
   std::vector<Real*> arrays;  // the copies; between steps the first holds the field
 };
 
@@ -29,22 +29,22 @@ class Fields {
  public:
   Fields(const std::vector<FieldDeclaration>& declared, const Layout& layout, Storage& storage) {
     for (const FieldDeclaration& declaration : declared) {
-      Field<Real>& field = all_.emplace_back(Field<Real>{declaration, {}});
+      DeclaredField<Real>& field = all_.emplace_back(DeclaredField<Real>{declaration, {}});
       for (int n = 0; n < field.copies; ++n) {
         field.arrays.push_back(allocate_field<Real>(storage, layout));
       }
     }
   }
 
-  [[nodiscard]] const std::vector<Field<Real>>& all() const { return all_; }
-  const Field<Real>& operator[](const std::string& name) const {
-    const auto found = std::ranges::find(all_, name, &Field<Real>::name);
+  [[nodiscard]] const std::vector<DeclaredField<Real>>& all() const { return all_; }
+  const DeclaredField<Real>& operator[](const std::string& name) const {
+    const auto found = std::ranges::find(all_, name, &DeclaredField<Real>::name);
     if (found == all_.end()) throw std::logic_error("no feature declares the field " + name);
     return *found;
   }
 
  private:
-  std::vector<Field<Real>> all_;
+  std::vector<DeclaredField<Real>> all_;
 };
 
 // Lends arrays with any contents, until the loan goes out of scope. Equal requests in equal order
@@ -65,7 +65,8 @@ class Scratch {
     }
   };
 
-  Scratch(const Field<Real>& pool, const Layout& layout) : idle_(pool.arrays), layout_(layout) {}
+  Scratch(const DeclaredField<Real>& pool, const Layout& layout)
+      : idle_(pool.arrays), layout_(layout) {}
 
   [[nodiscard]] Loan borrow() {
     for (Real*& place : idle_) {

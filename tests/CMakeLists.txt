@@ -73,6 +73,10 @@ add_library(test_support STATIC
 )
 target_link_libraries(test_support PUBLIC squall_validation GTest::gmock)
 
+squall_test(feature_tests LABEL unit LINK test_support SOURCES
+  kernels/linear/implicit_diffusion_test.cpp
+  solver/feature_test.cpp
+)
 squall_test(property_tests LABEL properties LINK test_support SOURCES
   properties/invariance_test.cpp
   properties/properties_test.cpp

@@ -111,7 +111,7 @@ bool is_full_key(std::string_view cell) {
 
 // NumPy's "# nu" over values, where nu is no key, must not pass for notes such as "# run" over
 // 1, 2.
-void refuse_doubtful_notes(const Table& table, const Names& parameters) {
+void refuse_doubtful_notes(const TextTable& table, const Names& parameters) {
   const std::string& heading = table.header.cells.front();
   const std::string& cell = table.rows.front().cells.front();
   if (!heading.starts_with("# ") || !is_name(heading.substr(2)) || !table_number(cell)) return;
@@ -123,7 +123,7 @@ void refuse_doubtful_notes(const Table& table, const Names& parameters) {
 }
 
 // The full key of each column, or "#" where it holds notes or an index.
-std::vector<std::string> keys_of(const Table& table, const Names& parameters) {
+std::vector<std::string> keys_of(const TextTable& table, const Names& parameters) {
   std::vector<std::string> keys = table.header.cells;
   std::fill_n(keys.begin(), table.index_columns, "#");
   for (std::string& key : keys) {
@@ -139,7 +139,8 @@ std::vector<std::string> keys_of(const Table& table, const Names& parameters) {
   return keys;
 }
 
-Variant variant_of(const Table& table, const Table::Row& row, std::span<const std::string> keys) {
+Variant variant_of(const TextTable& table, const TextTable::Row& row,
+                   std::span<const std::string> keys) {
   Variant variant{{}, fmt::format("{}:{}", table.source, row.line)};
   for (std::size_t n = 0; n < std::max(row.cells.size(), keys.size()); ++n) {
     const std::string_view key = n < keys.size() ? keys[n] : std::string_view();
@@ -171,7 +172,7 @@ std::vector<Variant> parse_case_table(std::string_view text, const std::string& 
   const auto is_key = [&](std::string_view cell) {
     return is_full_key(cell) || std::ranges::count(parameters, cell) > 0;
   };
-  Table table = parse_keyed_table(text, source, max_sweep_cases + 1, is_key, "title");
+  TextTable table = parse_keyed_table(text, source, max_sweep_cases + 1, is_key, "title");
   if (table.header.cells.empty()) {
     throw InputError(source +
                      " has no header: a row of full keys, such as mesh.x.cells, or of the case's "
@@ -184,7 +185,7 @@ std::vector<Variant> parse_case_table(std::string_view text, const std::string& 
   refuse_doubtful_notes(table, parameters);
   std::vector<Variant> variants;
   std::size_t bytes = 0;
-  for (const Table::Row& row : table.rows) {
+  for (const TextTable::Row& row : table.rows) {
     variants.push_back(variant_of(table, row, keys));
     for (const auto& [key, value] : variants.back().values) bytes += key.size() + value.size();
     refuse_large_sweep(source, variants.size(), variants.back().values.size(), bytes);

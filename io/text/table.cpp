@@ -16,7 +16,7 @@ namespace squall {
 namespace {
 
 using namespace input;
-using Row = Table::Row;
+using Row = TextTable::Row;
 using IsKey = std::function<bool(std::string_view)>;
 
 constexpr std::size_t max_numbers_in_row = std::size_t{1} << 21;
@@ -34,7 +34,7 @@ bool is_index_heading(std::string_view cell) {
 }
 
 // An index holds counts or names. Other numbers under an empty heading are values that lack one.
-void count_index_columns(Table& table) {
+void count_index_columns(TextTable& table) {
   const std::vector<std::string>& headings = table.header.cells;
   for (std::size_t& n = table.index_columns; n + 1 < headings.size(); ++n) {
     const auto is_labelled = [&](const Row& row) {
@@ -94,7 +94,7 @@ bool begins_with_numbered_header(const std::vector<Row>& rows) {
          rows[0].cells[1] == "0" && !rows[1].cells[0].empty();
 }
 
-void settle_header(Table& table, const Row& last_comment) {
+void settle_header(TextTable& table, const Row& last_comment) {
   if (begins_with_numbered_header(table.rows)) {
     table.header = table.rows.front();
     table.rows.erase(table.rows.begin());
@@ -184,15 +184,15 @@ std::optional<double> table_number(std::string_view text) {
 
 bool is_note(std::string_view cell) { return cell.starts_with('#') && !is_spreadsheet_error(cell); }
 
-void Table::fail(int line, std::string_view text, std::string_view problem) const {
+void TextTable::fail(int line, std::string_view text, std::string_view problem) const {
   throw InputError(fmt::format("{}:{}: '{}' {}", source, line, excerpt(text), problem));
 }
 
-void Table::fail(const Row& row, std::string_view problem) const {
+void TextTable::fail(const Row& row, std::string_view problem) const {
   fail(row.line, fmt::to_string(fmt::join(row.cells, {&row.separator, 1})), problem);
 }
 
-double Table::number(const Row& row, std::size_t column) const {
+double TextTable::number(const Row& row, std::size_t column) const {
   const std::string cell = column < row.cells.size() ? row.cells[column] : "";
   const std::optional<double> value = table_number(cell);
   if (value && std::isfinite(*value)) return *value;
@@ -204,8 +204,9 @@ double Table::number(const Row& row, std::size_t column) const {
   fail(row.line, cell, "is not a number" + (advice ? ": " + *advice : " such as 0.25 or 1e-3"));
 }
 
-Table parse_number_table(std::string_view text, const std::string& source, std::size_t max_rows) {
-  Table table{source, {}, {}};
+TextTable parse_number_table(std::string_view text, const std::string& source,
+                             std::size_t max_rows) {
+  TextTable table{source, {}, {}};
   std::vector<Row>& rows = table.rows;
   Row last_comment;
   text = without_byte_order_mark(text);
@@ -231,9 +232,9 @@ Table parse_number_table(std::string_view text, const std::string& source, std::
   return table;
 }
 
-Table parse_keyed_table(std::string_view text, const std::string& source, std::size_t max_rows,
-                        const IsKey& is_key, std::string_view text_key) {
-  Table table{source, {}, {}};
+TextTable parse_keyed_table(std::string_view text, const std::string& source, std::size_t max_rows,
+                            const IsKey& is_key, std::string_view text_key) {
+  TextTable table{source, {}, {}};
   const std::optional<Candidate> header = find_header(text, is_key);
   if (!header) return table;
   table.header = header->row;
@@ -265,9 +266,9 @@ Table parse_keyed_table(std::string_view text, const std::string& source, std::s
 }
 
 std::vector<double> parse_face_list(std::string_view text, const std::string& source) {
-  const Table table = parse_number_table(text, source, max_cells_per_axis + 2);
+  const TextTable table = parse_number_table(text, source, max_cells_per_axis + 2);
   std::vector<double> faces;
-  for (const Table::Row& row : table.rows) {
+  for (const TextTable::Row& row : table.rows) {
     std::size_t column = table.index_columns;
     while (column < row.cells.size() && row.cells[column].empty()) ++column;
     if (table.rows.size() > 1 && row.cells.size() > column + 1) {

@@ -10,7 +10,7 @@
 
 namespace squall {
 
-struct Table {
+struct TextTable {
   struct Row {
     std::vector<std::string> cells;  // trimmed, up to the last that is filled
     int line = 0;                    // counted from 1
@@ -38,13 +38,14 @@ bool is_note(std::string_view cell);
 
 // Numbers below any lines of text, the last of which is the header. A # begins a comment anywhere;
 // the comment above the first row is the header if there is no other, and it names each column.
-Table parse_number_table(std::string_view text, const std::string& source, std::size_t max_rows);
+TextTable parse_number_table(std::string_view text, const std::string& source,
+                             std::size_t max_rows);
 
 // Cells of any text below a header, which is known by its keys. A row that begins with # is a
 // comment, unless the first column holds notes or is headed `text_key`.
-Table parse_keyed_table(std::string_view text, const std::string& source, std::size_t max_rows,
-                        const std::function<bool(std::string_view)>& is_key,
-                        std::string_view text_key);
+TextTable parse_keyed_table(std::string_view text, const std::string& source, std::size_t max_rows,
+                            const std::function<bool(std::string_view)>& is_key,
+                            std::string_view text_key);
 
 // The faces of one axis: increasing numbers in one column or one row, below any headings. `source`
 // names the text in messages. Throws InputError.

@@ -22,7 +22,7 @@ OutputFields<Real>::OutputFields(const Case& setup, State<Real>& state,
     add(std::string("face_velocity_") + axis_names[axis],
         {{}, Role::quantity, Quantity::face_velocity, c, state.velocity[c]}, true);
   }
-  for (const Field<Real>& field : state.fields.all()) {
+  for (const DeclaredField<Real>& field : state.fields.all()) {
     using enum FieldDeclaration::Stored;
     if (field.stored == nowhere) continue;
     const int c = field.component;

@@ -148,7 +148,7 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
   stage.source = formulas.source;
   for (int c = 0; c < 3; ++c) stage.lift[c] = static_cast<Real>(scalar.buoyancy[axes.user[c]]);
   stage.buoyancy = static_cast<Real>(scalar.buoyancy_size());
-  const Field<Real>& field = state_.fields[scalar.name];
+  const DeclaredField<Real>& field = state_.fields[scalar.name];
   return {field.arrays, field.offset, formulas.initial,
           stage,        diffusing,    formulas.on_bodies_on_device};
 }

@@ -14,7 +14,7 @@ TEST(NumberTable, GivesHeadingsAndNumbersByColumn) {
            "Measured in May\ny,u\n0,1.5\n1,2.5\n",
            "y\tu\n# by hand\n0\t1.5\n1\t2.5 # roughly\n",
        }) {
-    const Table table = parse_number_table(text, "u.txt", 10);
+    const TextTable table = parse_number_table(text, "u.txt", 10);
     EXPECT_THAT(table.header.cells, ElementsAre("y", "u")) << text;
     ASSERT_EQ(table.rows.size(), 2) << text;
     EXPECT_EQ(table.rows[1].line, 4);
