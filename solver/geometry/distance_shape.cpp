@@ -176,14 +176,10 @@ class DistanceShape final : public Shape {
         bounds_(find_bounds(distance, setup)),
         dimensions_(setup.mesh.dimensions) {
     for (int axis = 0; axis < dimensions_; ++axis) {
-      const std::vector<double>& faces = setup.mesh.faces[axis];
-      double narrowest = faces.back() - faces.front();
-      for (int i = 0; i < setup.mesh.cells(axis); ++i) {
-        narrowest = std::min(narrowest, faces[i + 1] - faces[i]);
-      }
       // The lower limit keeps a tiny cell near 0 from asking for more digits than other places
       // have.
-      resolution_[axis] = std::max(narrowest / 2, 1e-7 * setup.mesh.length(axis));
+      resolution_[axis] =
+          std::max(setup.mesh.narrowest_cell(axis) / 2, 1e-7 * setup.mesh.length(axis));
     }
   }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <span>
 
 #include "kernels/core/index.hpp"
@@ -59,6 +60,15 @@ inline Extent extent_of(const Mesh& mesh) {
 
 inline double cell_width(const Mesh& mesh, int axis, int i) {
   return mesh.faces[axis][i + 1] - mesh.faces[axis][i];
+}
+
+// In 2D, z is 0.
+inline Point cell_centre(const Mesh& mesh, const Index& cell) {
+  Point centre{};
+  for (int axis = 0; axis < mesh.dimensions; ++axis) {
+    centre[axis] = std::midpoint(mesh.faces[axis][cell[axis]], mesh.faces[axis][cell[axis] + 1]);
+  }
+  return centre;
 }
 
 inline double face_area(const Mesh& mesh, const Index& cell, int axis) {

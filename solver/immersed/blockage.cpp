@@ -22,11 +22,11 @@ class FluidRegions {
   explicit FluidRegions(const Case& setup) : setup_(setup), scene_(setup) {
     const Mesh& mesh = setup.mesh;
     for (int axis = 0; axis < 3; ++axis) {
-      centres_[axis] = axis < mesh.dimensions ? mesh.centres(axis) : std::vector{0.0};
       lines_[axis] = mesh.cells(axis);
       if (mesh.cells(axis) > mesh.cells(along_)) along_ = axis;
     }
     lines_[along_] = 1;
+    centres_ = mesh.centres(along_);
     const std::int64_t lines = volume(lines_);
     constexpr std::int64_t batch = 1 << 14;
     for (std::int64_t first = 0; first < lines; first += batch) {
@@ -55,18 +55,14 @@ class FluidRegions {
     return std::nullopt;
   }
 
-  [[nodiscard]] Point centre(const Index& cell) const {
-    return {centres_[0][cell[0]], centres_[1][cell[1]], centres_[2][cell[2]]};
-  }
-
   // Whether no body lies on the line along `axis` through the cell, between these positions.
   [[nodiscard]] bool is_clear(const Index& cell, int axis, double from, double to) const {
     const double low = std::min(from, to);
     const double high = std::max(from, to);
     return !scene_.reaches(axis, low, high) ||
-           std::ranges::none_of(scene_.pieces(axis, centre(cell)), [&](const Piece& piece) {
-             return piece.enter.at <= high && piece.leave.at >= low;
-           });
+           std::ranges::none_of(
+               scene_.pieces(axis, cell_centre(setup_.mesh, cell)),
+               [&](const Piece& piece) { return piece.enter.at <= high && piece.leave.at >= low; });
   }
 
  private:
@@ -85,28 +81,27 @@ class FluidRegions {
 
   // Here and below, a line is given by its first cell.
   [[nodiscard]] std::vector<Segment> cut(const Index& line) const {
-    const std::vector<double>& centres = centres_[along_];
-    const auto index = [&](auto place) { return static_cast<int>(place - centres.begin()); };
+    const auto index = [&](auto place) { return static_cast<int>(place - centres_.begin()); };
     std::vector<Segment> segments;
     int first = 0;
     const auto end_at = [&](int end) {
       if (first < end) segments.push_back({first, end});
     };
-    for (const Piece& piece : scene_.pieces(along_, centre(line))) {
-      end_at(index(std::ranges::lower_bound(centres, piece.enter.at)));
-      first = index(std::ranges::upper_bound(centres, piece.leave.at));
+    for (const Piece& piece : scene_.pieces(along_, cell_centre(setup_.mesh, line))) {
+      end_at(index(std::ranges::lower_bound(centres_, piece.enter.at)));
+      first = index(std::ranges::upper_bound(centres_, piece.leave.at));
     }
-    end_at(index(centres.end()));
+    end_at(index(centres_.end()));
     return segments;
   }
 
   // Whether the way is clear to the next cell along the axis, or to its periodic image.
   [[nodiscard]] bool reaches_next(const Index& cell, int axis) const {
-    const std::vector<double>& centres = centres_[axis];
-    const int i = cell[axis];
-    const bool wraps = i + 1 == std::ssize(centres);
-    return is_clear(cell, axis, centres[i],
-                    wraps ? centres.front() + setup_.mesh.length(axis) : centres[i + 1]);
+    const Mesh& mesh = setup_.mesh;
+    Index next = cell;
+    next[axis] = (cell[axis] + 1) % mesh.cells(axis);
+    return is_clear(cell, axis, cell_centre(mesh, cell)[axis],
+                    cell_centre(mesh, next)[axis] + (next[axis] == 0 ? mesh.length(axis) : 0));
   }
 
   void join_ends(const Index& line) {
@@ -135,9 +130,9 @@ class FluidRegions {
 
   const Case& setup_;
   Scene scene_;
-  std::array<std::vector<double>, 3> centres_;
-  int along_ = 0;  // the axis of the lines
-  Index lines_{};  // their count along each axis
+  int along_ = 0;                // the axis of the lines
+  Index lines_{};                // their count along each axis
+  std::vector<double> centres_;  // of the cells along a line
   std::vector<Segment> segments_;
   std::vector<std::uint32_t> starts_{0};  // of each line in segments_, and then their end
   UnionFind regions_;                     // of the segments
@@ -242,14 +237,14 @@ class Passages {
 
  private:
   [[nodiscard]] Point middle(const OpenFace& face) const {
-    Point at = regions_.centre(face.cell);
+    Point at = cell_centre(setup_.mesh, face.cell);
     at[face.axis] = setup_.mesh.faces[face.axis][face.cell[face.axis] + face.side];
     return at;
   }
 
   [[nodiscard]] bool is_open(const OpenFace& face) const {
     return regions_.is_clear(face.cell, face.axis, middle(face)[face.axis],
-                             regions_.centre(face.cell)[face.axis]);
+                             cell_centre(setup_.mesh, face.cell)[face.axis]);
   }
 
   [[nodiscard]] double inward_velocity(const OpenFace& face, double time) const {

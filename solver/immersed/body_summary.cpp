@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <set>
 
 #include "solver/geometry/algorithms.hpp"
@@ -24,7 +23,7 @@ class CentreLines {
     for (int n = 0; n < 2; ++n) {
       const int across = (axis + 1 + n) % 3;
       for (int i = 0; i < mesh.cells(across); ++i) {
-        const double at = centre(across, i);
+        const double at = cell_centre(mesh, shifted({}, across, i))[across];
         if (scene.reaches(across, at, at)) near_[n].push_back(i);
       }
     }
@@ -44,16 +43,12 @@ class CentreLines {
     return cells;
   }
 
-  [[nodiscard]] Point centre(const Index& cell) const {
-    return {centre(0, cell[0]), centre(1, cell[1]), centre(2, cell[2])};
-  }
-
   // The pieces of a cell's line, cut off at the domain's boundaries, where the normal becomes 0.
   [[nodiscard]] std::vector<Piece> pieces(const Index& cell) const {
     const double low = mesh_.faces[axis_].front();
     const double high = mesh_.faces[axis_].back();
     std::vector<Piece> inside;
-    for (Piece piece : scene_.pieces(axis_, centre(cell))) {
+    for (Piece piece : scene_.pieces(axis_, cell_centre(mesh_, cell))) {
       if (piece.leave.at < low + touch * width_at(low)) continue;
       if (piece.enter.at > high - touch * width_at(high)) continue;
       if (piece.enter.at <= low) piece.enter = {low, 0};
@@ -85,11 +80,6 @@ class CentreLines {
   }
 
  private:
-  [[nodiscard]] double centre(int axis, int i) const {
-    const std::vector<double>& faces = mesh_.faces[axis];
-    return axis < mesh_.dimensions ? std::midpoint(faces[i], faces[i + 1]) : 0;
-  }
-
   const Mesh& mesh_;
   const Scene& scene_;
   int axis_;
@@ -107,7 +97,7 @@ void add_thin_parts(BodySummary::ThinParts& sum, const BodySummary::ThinParts& m
 
 void add_piece(RowSummary& row, const Mesh& mesh, const CentreLines& lines, int axis,
                const Index& cell, const Piece& piece) {
-  Point at = lines.centre(cell);
+  Point at = cell_centre(mesh, cell);
   for (const double end : {piece.leave.at, piece.enter.at}) {
     at[axis] = end;
     row.bounds.include(at);
