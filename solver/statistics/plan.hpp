@@ -45,9 +45,9 @@ struct Table {
   std::vector<int> places;  // of a bin's values, listed in the order of the user's axes
   AxisSum sum;              // that turns fields into a sample
   Bins bins;
-  std::vector<Averages> kept{};
-  bool has_sample = true;   // a sample's second moments are zero unless an axis is averaged
-  int transform = -1;       // of a spectrum: an index into StatisticsPlan::transforms
+  std::vector<Averages> kept{};  // NOLINT(readability-redundant-member-init): g++ wants the braces
+  bool has_sample = true;        // a sample's second moments are zero unless an axis is averaged
+  int transform = -1;            // of a spectrum: an index into StatisticsPlan::transforms
   int wavenumber_axis = 0;  // of a spectrum: the internal axis of the bins that counts the modes
 
   // On the device, once Tables has allocated them.
