@@ -106,7 +106,6 @@ void add_piece(RowSummary& row, const Mesh& mesh, const CentreLines& lines, int 
   const int first = cell_at(mesh.faces[axis], piece.enter.at + touch * width);
   const int last = cell_at(mesh.faces[axis], piece.leave.at - touch * width);
   row.layers.emplace(first, std::max(first, last));
-  row.listed_cells += 1 + (axis == 0 ? last - first + 1 : 0);  // cells within, and some beside
 
   const double across = face_area(mesh, cell, axis);
   const double normals = piece.enter.normal + piece.leave.normal;
@@ -147,7 +146,6 @@ BodySummary summarise_body(const Case& setup, const Body& body) {
       summary.bounds.include(row.bounds.max);
       summary.volume += row.volume;
       summary.area += row.area;
-      summary.listed_cells += row.listed_cells;
       add_thin_parts(summary.thin, row.thin);
       for (const auto& [first, last] : row.layers) {
         std::fill(is_reached.begin() + first, is_reached.begin() + last + 1, 1);

@@ -18,8 +18,7 @@ struct BodySummary {
   std::array<int, 3> cells{};  // the layers of cells that it reaches, by axis
   double volume = 0;           // as VoxelisedBodies has it
   double area = 0;
-  std::int64_t listed_cells = 0;  // about as many as VoxelisedBodies has
-  ThinParts thin;                 // thinner than a cell
+  ThinParts thin;  // thinner than a cell
 };
 
 // The time grows with the body's cross-section in cells, and next to no memory is needed.

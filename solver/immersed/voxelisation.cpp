@@ -223,11 +223,10 @@ std::vector<std::vector<std::int64_t>> sort_by_body(const std::vector<BodyCell>&
 std::size_t body_list_bytes(const Case& setup, const Axes& axes, const Slab& slab) {
   constexpr int few_cells = 65536;
   const Box box = box_of(axes, slab);
-  const int plane = axes.cells[0] * axes.cells[1];
   Index count = box.extent();
-  count[slab_axis] = std::min(slab.planes, std::max(32, few_cells / plane));
-  if (count[slab_axis] < slab.planes && plane > few_cells) {
-    for (int d = 0; d < 2; ++d) count[d] = std::min(count[d], 64);
+  while (volume(count) > few_cells) {
+    int& most = *std::ranges::max_element(count);
+    most -= divide_up(most, 8);
   }
   const std::vector<BodyCell> cells = voxelise_sample(setup, axes, box, count).cells;
   std::size_t bytes = std::span(cells).size_bytes();

@@ -25,7 +25,7 @@ VoxelisedBodies voxelise_bodies(const Case& setup, const Axes& axes, const Slab&
 std::vector<std::vector<std::int64_t>> sort_by_body(const std::vector<BodyCell>& cells,
                                                     std::size_t bodies);
 
-// The bytes of a slab's cells and of those indices. Exact for up to 32 planes or 65,536 cells; a
+// The bytes of a slab's cells and of those indices. Exact for up to 65,536 cells; a
 // larger slab is scaled from an evenly spread sample, so that the answer is quick on any mesh.
 std::size_t body_list_bytes(const Case& setup, const Axes& axes, const Slab& slab);
 

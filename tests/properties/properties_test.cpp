@@ -88,12 +88,16 @@ TEST_F(Properties, TheMemoryEstimateIsWhatARunAllocates) {
         seed % 2 == 0 ? "solver.precision=double" : "solver.precision=single";
     expect_estimate(case_of(text, {precision}));
     expect_estimate(case_of(text, {precision, "statistics.start=0"}));
-    // Three plates cut every outflow along x or y into parts, each with a field of its own.
+    // A plate cuts the outflows across y and z in two, and each part takes a field.
     const Case plain = case_of(text, {precision});
-    if (plain.count(BoundaryKind::outflow) == 0 || plain.mesh.cells(0) < 8) return;
-    expect_estimate(
-        case_of(text, {precision, "body.fins.distance='abs(abs(x - 0.4) - 0.15) - 0.03'"}));
+    if (plain.count(BoundaryKind::inflow) > 0 || plain.mesh.cells(0) < 4) return;
+    expect_estimate(case_of(text, {precision, "body.plate.distance='abs(x - 0.4) - 0.1'"}));
   });
+  expect_estimate(case_of(R"toml(
+      mesh = { x = { range = [0, 1], cells = 16 }, y = { range = [0.5, 6.5], cells = 48 } }
+      boundary = { x_min = { kind = "inflow", velocity = [1, 0] }, x_max = "outflow", y = "slip" }
+      fluid.viscosity = 0.01
+      body.fins.distance = "max(0.5 - x, abs(remainder(y, 1)) - 0.15)")toml"));
 }
 
 TEST_F(Properties, AResumedRunEqualsAStraightOne) {
