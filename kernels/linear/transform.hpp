@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 
@@ -41,6 +42,9 @@ struct RealModesPlan {
     return both_axes ? cells[1 - axis] : cells[1] * cells[2];
   }
 };
+
+// The work space that a GPU's products share, as cuBLAS advises it for Hopper.
+inline constexpr std::size_t product_work_bytes = std::size_t{32} << 20U;
 
 // `batches` column-major products, result = left * right, of which one factor is the same square
 // matrix each time and the other is the input.

@@ -44,15 +44,19 @@ Costs pressure_costs(const Subdomain& local) {
   const int columns = PlaneShapes(axes).modes.plane;
   // The source, an eigenvalue for each column, and two coefficients for each row.
   std::int64_t values = (std::int64_t{columns} + 2) * rows + columns;
+  bool multiplies = false;       // on a GPU too, whose own FFT takes uniform axes of any length
   for (int d = 0; d < 2; ++d) {  // the tables of the forward and the backward transform
     const int n = axes.cells[d];
     if (axes.basis[d] == Basis::cosine) values += std::int64_t{4} * n;
     if (axes.basis[d] == Basis::eigenvectors && (d == 0 || n > 1)) {
       values += std::int64_t{2} * dense_rows(n, n).plane;
+      multiplies =
+          multiplies || trigonometric_basis(local.setup, axes.user[d]) == Basis::eigenvectors;
     }
   }
   const int partitions = divide_up(rows, rows_per_partition(rows, local.on_gpu));
-  return {local.bytes(values) + capacity_for(partitions, columns).bytes(local),
+  const std::size_t work_space = local.on_gpu && multiplies ? product_work_bytes : 0;
+  return {local.bytes(values) + work_space + capacity_for(partitions, columns).bytes(local),
           tridiagonal_traffic(local, stages, std::int64_t{stages} * columns, true)};
 }
 

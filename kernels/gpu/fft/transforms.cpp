@@ -122,7 +122,6 @@ Transform<Real> Transforms::fourier(const FourierPlan& plan) {
 template <class Real>
 Transform<Real> Transforms::product(const ProductPlan<Real>& plan) {
   if (!blas_) {
-    constexpr std::size_t work_bytes = std::size_t{32} << 20U;  // as cuBLAS advises for Hopper
     cublasHandle_t made = nullptr;
     {
       const auto held = lock_recording();
@@ -134,7 +133,7 @@ Transform<Real> Transforms::product(const ProductPlan<Real>& plan) {
     });
     check(cublasSetStream(made, stream_), "to start");
     // With its own work space, cuBLAS repeats bit for bit beside other streams and in a graph.
-    check(cublasSetWorkspace(made, work_space(work_bytes), work_bytes), "to start");
+    check(cublasSetWorkspace(made, work_space(product_work_bytes), product_work_bytes), "to start");
   }
   return [plan, blas = blas_](Real* input, Real* result) {
     const Real one = 1;
