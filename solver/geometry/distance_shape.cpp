@@ -82,18 +82,27 @@ class LineSearch {
     return point;
   }
 
-  [[nodiscard]] ValueRange range(double from, double to) const {
+  // Over that part of the line, widened by the margin, and moved `aside` along a skew direction.
+  [[nodiscard]] ValueRange range(double from, double to, int aside = 0) const {
+    constexpr Point skew{3, 7, 13};  // margins
     Extent box{point(from), point(to)};
     for (int axis = 0; axis < dimensions_; ++axis) {
-      box.min[axis] -= line_.margin;
-      box.max[axis] += line_.margin;
+      box.min[axis] += (aside * skew[axis] - 1) * line_.margin;
+      box.max[axis] += (aside * skew[axis] + 1) * line_.margin;
     }
     return value_range(distance_, box);
   }
 
   [[nodiscard]] bool is_solid(double at) const {
     const ValueRange near = range(at, at);
-    return std::isfinite(near.min) ? near.min <= 0 : distance_(point(at)) <= 0;
+    if (!std::isfinite(near.min)) return distance_(point(at)) <= 0;
+    if (near.min > 0 || near.max <= 0) return near.min <= 0;
+    // Where a part of the expression jumps, as remainder and atan2 do, the range holds 0 although
+    // no value is near it. A true surface also shows from at least one side.
+    return std::ranges::any_of(std::array{-1, 1}, [&](int aside) {
+      const ValueRange beside = range(at, at, aside);
+      return beside.min <= 32 * (beside.max - beside.min);
+    });
   }
 
   // On entry `inside_` is whether `from` is solid, and on return whether `to` is.

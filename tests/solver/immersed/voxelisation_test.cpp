@@ -196,6 +196,19 @@ TEST(Voxelisation, TheSizeOfTheListsIsExactOnSmallMeshesAndCloseOnLargeOnes) {
   }
 }
 
+TEST(Voxelisation, AJumpWithinADistanceIsNoWall) {
+  const auto cells_of = [](const std::string& distance) {
+    return voxelised(unit_box(2, 40, {"body.a.distance=" + distance})).cells.size();
+  };
+  const std::size_t two_bars = cells_of("abs(abs(y - 0.5) - 0.25) - 0.06");
+  EXPECT_EQ(cells_of("abs(remainder(y - 0.25, 0.5)) - 0.06"), two_bars);
+  EXPECT_EQ(cells_of("abs(y - 0.25 - floor(2*y)/2) - 0.06"), two_bars);
+  // cos(2 atan2(y, x)) = (x^2 - y^2) / r^2
+  EXPECT_EQ(cells_of("hypot(x - 0.5, y - 0.5) - 0.2 + 0.1*cos(2*atan2(y - 0.5, x - 0.5))"),
+            cells_of("hypot(x - 0.5, y - 0.5) - 0.2 + "
+                     "0.1*min(1, 2*(x - 0.5)^2/max(1e-30, (x - 0.5)^2 + (y - 0.5)^2) - 1)"));
+}
+
 TEST(Voxelisation, ABodyComesBackAcrossPeriodicFaces) {
   const auto in_periodic_box = [](const std::string& body) {
     return voxelised(unit_box(2, 20, {"boundary.x=periodic", "boundary.y=periodic", body}));
