@@ -62,7 +62,7 @@ add_library(squall_options INTERFACE)
 target_include_directories(squall_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(squall_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow>
-  $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+  $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --threads=0>)
 
 find_package(fmt REQUIRED)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)  # whose fmt/core.h otherwise lacks fmt::format

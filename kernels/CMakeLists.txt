@@ -10,6 +10,7 @@ list(TRANSFORM kernel_lists REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/\\0/kernels.c
 
 add_library(squall_kernels STATIC
   cpu/stage.cpp
+  cpu/wide_stage.cpp
   cpu/backend.cpp
   cpu/cosine.cpp
   cpu/device.cpp

@@ -38,7 +38,10 @@ Subdomain::Subdomain(const Case& of_case, int rank, int rank_count, bool is_on_g
                                                    : slab_layout<double>(axes, slab)),
       diffusion(plan_diffusion(setup)),
       ranks(rank_count),
-      on_gpu(is_on_gpu) {}
+      on_gpu(is_on_gpu) {
+  const bool needs_wray = setup.scheme == Scheme::wray || needs_of(*this).carries_pressure;
+  scheme = needs_wray ? &wray : &soonest_explicit_scheme(setup);
+}
 
 Needs needs_of(const Subdomain& local) {
   Needs all = Needs::none();
@@ -63,9 +66,10 @@ Costs costs_of(const Subdomain& local) {
   }
   for (const FieldDeclaration& field : needs_of(local).fields) {
     all.bytes += field.copies * local.bytes(local.layout.size);
-    const int planes = field.exchanges * (field.halo.below + field.halo.above);
+    const int sent = field.is_sent_each_stage ? local.stages() : 1;
+    const int planes = sent * (field.halo.below + field.halo.above);
     all.traffic += {.bytes = static_cast<double>(planes * local.bytes(local.layout.strides.plane)),
-                    .messages = std::int64_t{2} * field.exchanges};
+                    .messages = planes > 0 ? 2 * sent : 0};
   }
   return all;
 }

@@ -25,11 +25,13 @@ struct Subdomain {
   Slab slab;
   Layout layout;
   DiffusionPlan diffusion;
+  const TimeScheme* scheme = nullptr;
   int ranks;
   bool on_gpu;
 
   Subdomain(const Case& of_case, int rank, int rank_count, bool is_on_gpu);
 
+  [[nodiscard]] int stages() const { return scheme->stage_count(); }
   // Of so many values in the case's precision.
   [[nodiscard]] std::size_t bytes(std::int64_t values) const {
     return values * size_of(setup.precision);
@@ -41,10 +43,10 @@ struct FieldDeclaration {
   // Where its values go. Whatever a step reads before it writes belongs in the checkpoint.
   enum class Stored : std::uint8_t { nowhere, in_checkpoints, in_snapshots_too };
 
-  std::string name;   // under which it is stored
-  int copies = 1;     // more for the registers of the Runge-Kutta scheme
-  Halo halo{};        // the ghost planes that neighbouring ranks send
-  int exchanges = 0;  // of that halo, in a step
+  std::string name;                // under which it is stored
+  int copies = 1;                  // more for the registers of the Runge-Kutta scheme
+  Halo halo{};                     // the ghost planes that neighbouring ranks send
+  bool is_sent_each_stage = true;  // or else once a step
   Stored stored = Stored::in_checkpoints;
   int component = no_component;  // the internal axis along which it is staggered
   double offset = 0;             // the array holds the quantity less this

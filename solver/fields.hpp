@@ -29,6 +29,9 @@ class Fields {
  public:
   Fields(const std::vector<FieldDeclaration>& declared, const Layout& layout, Storage& storage) {
     for (const FieldDeclaration& declaration : declared) {
+      if (std::max(declaration.halo.below, declaration.halo.above) > layout.ghosts) {
+        throw std::logic_error("the layout has no room for the halo of " + declaration.name);
+      }
       DeclaredField<Real>& field = all_.emplace_back(DeclaredField<Real>{declaration, {}});
       for (int n = 0; n < field.copies; ++n) {
         field.arrays.push_back(allocate_field<Real>(storage, layout));

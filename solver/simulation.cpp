@@ -12,6 +12,7 @@
 #include "kernels/core/initial.hpp"
 #include "solver/diagnostics/monitor.hpp"
 #include "solver/diagnostics/output_fields.hpp"
+#include "solver/diagnostics/resolution.hpp"
 #include "solver/errors.hpp"
 #include "solver/parallel/placement.hpp"
 #include "solver/statistics/averager.hpp"
@@ -108,7 +109,11 @@ class Solver final : public Simulation {
     control.clock.limit = numbers.at("dt_limit");
     control.clock.usual_dt = number_or(numbers, "usual_dt", control.clock.dt);
     control.clock.earliest = number_or(numbers, "last_switch", control.clock.time);
-    control.rates.flow[0] = ArgMax::of(magnitude_bits(numbers.at("stability_rate")), 0);
+    // The rate is in units of its own scheme's limit, which may have been the wider one.
+    const double stored_limit = number_or(numbers, "imaginary_limit", shu_osher.imaginary_limit);
+    const double rate =
+        numbers.at("stability_rate") * std::max(1.0, stored_limit / state_.scheme.imaginary_limit);
+    control.rates.flow[0] = ArgMax::of(magnitude_bits(rate), 0);
     if (scalars_.count() > 0) {
       control.rates.scalar[0] = ArgMax::of(magnitude_bits(numbers.at("buoyancy_rate")), 0);
       control.rates.stratification = ArgMax::of(
@@ -116,6 +121,10 @@ class Solver final : public Simulation {
     }
     for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
       control.bulk_correction[state_.axes.internal[axis]] = numbers.at(bulk_correction_name(axis));
+    }
+    if (numbers.contains("upwind_since") && setup_.advection == Advection::automatic) {
+      upwind_since_ = static_cast<std::int64_t>(numbers.at("upwind_since"));
+      state_.start_upwinding();
     }
     stepper_.resume(control, number_or(numbers, "drive_window", control.clock.time));
     if (buoyancy_has_shifted && state_.needs.carries_pressure) find_first_pressure();
@@ -130,6 +139,7 @@ class Solver final : public Simulation {
                          {"usual_dt", clock().usual_dt},
                          {"last_switch", clock().earliest},
                          {"drive_window", stepper_.window_from()},
+                         {"imaginary_limit", state_.scheme.imaginary_limit},
                          {"stability_rate", control.rates.of_flow().value()}};
     for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
       numbers[bulk_correction_name(axis)] = control.bulk_correction[state_.axes.internal[axis]];
@@ -139,6 +149,7 @@ class Solver final : public Simulation {
       numbers["stratification"] = control.rates.stratification.value();
       numbers[offset_name(setup_.scalars[n].name)] = scalars_.offset(n);
     }
+    if (upwind_since_) numbers["upwind_since"] = static_cast<double>(*upwind_since_);
     if (averager_) averager_->save(numbers);
     return numbers;
   }
@@ -149,15 +160,22 @@ class Solver final : public Simulation {
       stepper_.pass_switch();
       averager_->retake_sample();
     }
-    forget();
-    const bool needs_sample = stepper_.advance(last_step, until, last_sample);
-    throw_if_diverged(setup_, state_.grid.label_shift, stepper_.control().failure, clock());
+    bool needs_sample = false;
+    while (!needs_sample && step() < last_step && time() < until) {
+      const bool may_switch = setup_.advection == Advection::automatic && !state_.is_upwind();
+      const std::int64_t check = may_switch ? next_resolution_check(step()) : last_step;
+      forget();
+      needs_sample = stepper_.advance(std::min(check, last_step), until, last_sample);
+      throw_if_diverged(setup_, state_.grid.label_shift, stepper_.control().failure, clock());
+      if (may_switch && step() == check) check_resolution();
+    }
     return needs_sample;
   }
 
   [[nodiscard]] std::int64_t step() const override { return clock().step; }
   [[nodiscard]] double time() const override { return clock().time; }
   [[nodiscard]] double dt() const override { return clock().dt; }
+  [[nodiscard]] std::optional<std::int64_t> upwind_since() const override { return upwind_since_; }
 
   std::vector<double> monitor() override {
     if (row_.empty()) row_ = monitor_.row(clock());
@@ -210,6 +228,16 @@ class Solver final : public Simulation {
     row_.clear();
   }
 
+  void check_resolution() {
+    const FlowSums& flow = diagnostics_.flow();
+    const WideDissipation upwinding =
+        diagnostics_.dissipation_by(wide_scheme<Real>(2, Advection::upwind, {}));
+    if (!is_under_resolved(setup_, flow, upwinding, step())) return;
+    forget();
+    stepper_.start_upwinding();
+    upwind_since_ = step();
+  }
+
   void start_at(double time) {
     stepper_.start(time);
     throw_if_bad_start(setup_, state_.grid.label_shift, stepper_.control().failure);
@@ -236,6 +264,7 @@ class Solver final : public Simulation {
   Monitor<Real> monitor_;
   OutputFields<Real> arrays_;
   std::optional<Averager<Real>> averager_;
+  std::optional<std::int64_t> upwind_since_;
   std::vector<double> row_;  // of the present state, or empty
 };
 

@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -91,6 +92,9 @@ class Simulation {
   [[nodiscard]] virtual double time() const = 0;
   // The last step's size; before the first step, what stability allows.
   [[nodiscard]] virtual double dt() const = 0;
+
+  // The step at which automatic advection has found the flow under-resolved, if it has.
+  [[nodiscard]] virtual std::optional<std::int64_t> upwind_since() const = 0;
 
   // None of the rest alters the solution.
 

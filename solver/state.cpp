@@ -16,16 +16,18 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
       needs(needs_of(local)),
       grid(make_grid<Real>(local.setup, axes, local.slab, storage)),
       plan(local.diffusion),
+      scheme(*local.scheme),
       bodies(local, grid, storage, communicator),
-      given(local.setup, axes, grid, plan, storage),
-      bulk(make_bulk_flow(local.setup, axes, bodies.fluid_volume(), storage)),
+      given(local.setup, axes, grid, plan, scheme, bodies.mask(), storage),
+      bulk(make_bulk_flow(local.setup, axes, scheme, bodies.fluid_volume(), storage)),
       backend(make_backend<Real>(storage, grid.layout)),
       pressure(local.setup, axes, grid, *backend, storage, communicator),
       implicit(local, grid, *backend, storage, communicator),
       fields(needs.fields, grid.layout, storage),
       scratch(fields[scratch_name], grid.layout),
       potential(fields[potential_name].arrays[0]),
-      control(storage.allocate<Control>(1)) {
+      control(storage.allocate<Control>(1)),
+      has_thin_slabs_(axes.cells[slab_axis] / ranks.size() < most_ghosts) {
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c)) continue;
     velocity[c] = fields[velocity_name(axes.user[c])].arrays[0];
@@ -38,6 +40,14 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
         .wall_coefficient = bodies.make_wall_coefficients(c, [](int /*body*/) { return true; })};
   }
   outlets = std::make_unique<Outlets<Real>>(local.setup, *this);
+}
+
+template <class Real>
+void State<Real>::start_upwinding() {
+  grid.layout.radius = 2;
+  given.equation.wide.damping = wide_scheme<Real>(2, Advection::upwind, {}).damping;
+  Real& per_crossing = given.equation.cfl_coefficients.per_crossing;
+  per_crossing = std::max(per_crossing, static_cast<Real>(1 / upwind_courant_limit));
 }
 
 template <class Real>
@@ -108,7 +118,7 @@ template <class Real>
 Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage) {
   const Components<Real>& next = stage.next;
   if (bulk.any()) sum_momentum(stage);
-  exchange_halo(communicator, grid, next[2], {0, velocity_halo.above});
+  exchange_halo(communicator, grid, next[2], {0, grid.layout.radius});
   const RetakeDivergence<Real> retake{stage};
   Unfinished<Real> rest;
   if (needs.amends == Amends::anywhere) {
@@ -129,9 +139,9 @@ Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage) {
 
 template <class Real>
 void State<Real>::start_velocity_exchange(const Components<Real>& next) {
-  start_halo_exchange<Real>(
-      communicator, grid,
-      {{next[0], velocity_halo}, {next[1], velocity_halo}, {next[2], {velocity_halo.below, 0}}});
+  const Halo halo = velocity_halo(grid.layout);
+  start_halo_exchange<Real>(communicator, grid,
+                            {{next[0], halo}, {next[1], halo}, {next[2], {halo.below, 0}}});
 }
 
 template <class Real>
@@ -157,13 +167,20 @@ void State<Real>::solve_pressure(const Unfinished<Real>& divergence,
 template <class Real>
 void State<Real>::fill_ghosts(const Components<Real>& unprojected, Real* its_potential,
                               double fraction, bool beyond_rows) {
-  exchange_halo(communicator, grid, its_potential, potential_halo);
+  const Halo halo = potential_halo(grid.layout);
+  // The lowest plane may lie beyond the neighbour's own. It is passed on once that has its ghosts.
+  const int passed_on = has_thin_slabs_ ? halo.below - ghost_width : 0;
+  exchange_halo(communicator, grid, its_potential, {halo.below - passed_on, halo.above});
   const auto fill = [&]<bool Varies>(std::bool_constant<Varies>) {
-    backend->for_each(ghost_shell(grid, velocity_halo.above, beyond_rows),
+    backend->for_each(ghost_shell(grid, halo.below, halo.above, beyond_rows),
                       FillGhosts<Real, Varies>{grid, given.boundary, unprojected, its_potential,
                                                control, fraction});
   };
   given.boundary_varies ? fill(std::true_type{}) : fill(std::false_type{});
+  if (passed_on > 0) {
+    exchange_halo(communicator, grid, its_potential - grid.layout.strides.of_plane(ghost_width),
+                  {passed_on, 0});
+  }
   if (!given.has_outflow || unprojected[0] == nullptr) return;
   backend->for_each(
       given.boundary.beside_outflows(grid),
@@ -174,8 +191,8 @@ void State<Real>::fill_ghosts(const Components<Real>& unprojected, Real* its_pot
 template <class Real>
 void State<Real>::fill_ghosts_of_state() {
   const Components<Real>& u = velocity;
-  start_halo_exchange<Real>(communicator, grid,
-                            {{u[0], velocity_halo}, {u[1], velocity_halo}, {u[2], velocity_halo}});
+  const Halo halo = velocity_halo(grid.layout);
+  start_halo_exchange<Real>(communicator, grid, {{u[0], halo}, {u[1], halo}, {u[2], halo}});
   fill_ghosts(u, potential, 1);
 }
 

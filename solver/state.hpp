@@ -22,10 +22,11 @@ struct State {
   Communicator communicator;
   const Axes axes;
   const Needs needs;
-  const Grid<Real> grid;
+  Grid<Real> grid;
   const DiffusionPlan plan;
+  const TimeScheme& scheme;
   const Bodies<Real> bodies;
-  const DeviceCase<Real> given;
+  DeviceCase<Real> given;
   const BulkFlow bulk;
   const std::unique_ptr<Backend<Real>> backend;
   PressureSolver<Real> pressure;
@@ -46,6 +47,10 @@ struct State {
   }
   // A stage with all that does not depend on the time scheme filled in.
   [[nodiscard]] Stage<Real> blank_stage() const;
+
+  [[nodiscard]] bool is_upwind() const { return given.equation.wide.damping != 0; }
+  // Widens the stencil, whose ghosts are then still to be filled.
+  void start_upwinding();
 
   // The parts of a stage, in their order:
 
@@ -73,6 +78,7 @@ struct State {
   void project_in_place(Stage<Real>& stage);
   void sum_momentum(const Stage<Real>& stage);
 
+  bool has_thin_slabs_;              // thinner than the widest halo
   DiffusingFields<Real> diffusing_;  // the velocity's components, if diffusion is implicit
 };
 

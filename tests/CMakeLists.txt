@@ -93,6 +93,7 @@ add_executable(verification_tests
   solver/immersed/bodies_test.cpp
   solver/physics/implicit_diffusion_test.cpp
   solver/physics/scalars_test.cpp
+  solver/physics/schemes_test.cpp
   solver/physics/subgrid_test.cpp
   solver/pressure/conservation_test.cpp
   solver/repeatability_test.cpp

@@ -9,9 +9,10 @@
 #include "io/case/case_file.hpp"
 #include "io/geometry/pose.hpp"
 #include "solver/case/axes.hpp"
+#include "solver/case/sampling.hpp"
+#include "solver/feature.hpp"
 #include "solver/geometry/shape.hpp"
 #include "solver/geometry/surface_shape.hpp"
-#include "solver/physics/diffusion_plan.hpp"
 
 namespace squall {
 namespace {
@@ -84,6 +85,37 @@ std::string describe_split(const Case& setup, int ranks) {
   const int fewest = Slab(axes, ranks - 1, ranks).planes;
   return fmt::format("{} slabs along {}, of {}{} planes", ranks, axis_names[axes.user[slab_axis]],
                      fewest < most ? fmt::format("{} or ", fewest) : "", most);
+}
+
+std::string describe_schemes(const Case& setup) {
+  const char* advection = setup.advection == Advection::upwind ? "upwind" : "central";
+  std::string text =
+      fmt::format("order {}, {} Runge-Kutta stages; {} advection{}", setup.order,
+                  Subdomain(setup, 0, 1, false).stages(), advection,
+                  setup.advection == Advection::automatic ? " while the mesh holds the flow" : "");
+  for (const Scalar& scalar : setup.scalars) {
+    text += fmt::format("; {} is {}", scalar.name,
+                        scalar.advection == ScalarAdvection::central ? "central" : "bounded");
+  }
+  return text;
+}
+
+std::string describe_reynolds_numbers(const Case& setup) {
+  const double speed = sampled_speed(setup);
+  if (speed == 0) return "unknown, as the fluid starts at rest";
+  if (setup.viscosity == 0) return "infinite";
+  double length = outer_length(setup);
+  for (const Body& body : setup.bodies) {
+    const Extent bounds = body.shape->bounds();
+    const double size = std::max(
+        {bounds.length(0), bounds.length(1), setup.mesh.dimensions == 3 ? bounds.length(2) : 0});
+    if (size > 0) length = std::min(length, size);
+  }
+  const double cell = std::pow(setup.mesh.volume() / static_cast<double>(setup.mesh.cell_count()),
+                               1.0 / setup.mesh.dimensions);
+  return fmt::format("{:.3g} for a speed of {:.3g} across {:.3g}, and {:.3g} for the mean cell",
+                     speed * length / setup.viscosity, speed, length,
+                     speed * cell / setup.viscosity);
 }
 
 std::string describe_diffusion(const Case& setup) {

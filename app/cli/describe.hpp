@@ -18,6 +18,11 @@ std::string describe_split(const Case& setup, int ranks);
 
 // Such as "implicit along x and y".
 std::string describe_diffusion(const Case& setup);
+// The order, the time scheme, and the advection of the velocity and of each scalar.
+std::string describe_schemes(const Case& setup);
+// Of the smallest body or else the domain, and of a cell, by the highest speed that the case
+// prescribes.
+std::string describe_reynolds_numbers(const Case& setup);
 
 // Such as "4.29 GB".
 std::string describe_bytes(double bytes);

@@ -180,6 +180,8 @@ struct CheckCommand {
     if (ranks > 1) print_split(setup, ranks, log);
     print("memory", memory);
     print("disk", disk);
+    print("Reynolds", describe_reynolds_numbers(setup));
+    print("schemes", describe_schemes(setup));
     print("diffusion", describe_diffusion(setup));
     if (setup.statistics) {
       print("statistics", describe_bytes(static_cast<double>(statistics_file_bytes(setup))) +

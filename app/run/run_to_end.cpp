@@ -134,10 +134,18 @@ class Run {
     flush();
     log_.info(fmt::format("stepping, after {:.1f} s of set-up", wall_.seconds()));
     Events events = share_events(caught_signal());
+    bool has_told_of_upwinding = false;
     while (!loop_.is_finished() && !events.stops()) {
       if (events.write_failed) output_.drain();  // throws the cause
       if (events.checkpoint_is_due) save_checkpoint();
       loop_.advance();
+      if (const auto step = simulation_.upwind_since();
+          step && !std::exchange(has_told_of_upwinding, true)) {
+        log_.info(
+            fmt::format("the mesh does not hold the flow's smallest scales, so advection is upwind "
+                        "from step {} on",
+                        *step));
+      }
       save_what_is_due();
       progress.update({simulation_.step(), simulation_.time()});
       events = share_events(reason_to_stop());

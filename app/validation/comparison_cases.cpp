@@ -31,6 +31,10 @@ constexpr Option smagorinsky = "Smagorinsky";
 constexpr Option wale = "WALE";
 constexpr Option vreman = "Vreman";
 constexpr Option log_law = "log law";  // on the lower one of each pair of walls
+constexpr Option fourth = "order 4";
+constexpr Option upwind = "upwind";
+constexpr Option central = "central heat";
+constexpr Option rough = "rough";  // noise with next to no viscosity, which turns upwinding on
 
 struct BoxCase {
   std::vector<BoxAxis> axes;
@@ -39,7 +43,7 @@ struct BoxCase {
   [[nodiscard]] bool has(Option feature) const { return std::ranges::count(features, feature) > 0; }
 };
 
-std::vector<BoxCase> sealed_boxes() {
+std::vector<BoxCase> closed_boxes() {
   return {
       // Every mix of spacings, since they choose between Fourier, cosine and matrix transforms.
       {{{70, periodic}, {37, periodic}, {45, periodic}}},
@@ -138,6 +142,24 @@ std::vector<BoxCase> engineering_boxes() {
   };
 }
 
+// Each kernel of the stencil of radius 2, with each boundary kind and feature.
+std::vector<BoxCase> wide_boxes() {
+  return {
+      {{{70, periodic}, {21, periodic}, {20, periodic}}, {fourth}},
+      {{{36, periodic}, {18, periodic}, {41, walls, stretched}}, {fourth, upwind, heat, central}},
+      {{{35, moving_walls}, {21, periodic, stretched}, {23, slip, stretched}}, {fourth}},
+      {{{33, periodic, stretched}, {2, periodic}, {40, walls, stretched}}, {driven, fourth}},
+      {{{35, in_and_out}, {21, walls}, {19, slip, stretched}}, {upwind, ball, block}},
+      {{{35, walls}, {10, periodic}, {23, out_and_in, stretched}},
+       {fourth, heat, central, ball, wale}},
+      {{{9, periodic}, {70, walls, stretched}, {8, slip}}, {fourth, heat, central, implicit}},
+      {{{140, periodic}, {37, moving_walls, stretched}}, {fourth, upwind}},
+      {{{140, in_and_out}, {37, outflows, stretched}}, {fourth, heat, central, dye, block}},
+      {{{35, periodic}, {21, periodic}, {19, walls, stretched}}, {heat, central}},
+      {{{36, periodic}, {21, walls}, {20, periodic}}, {rough}},
+  };
+}
+
 void add_forcing(UnitBox& box) {
   box.acceleration = {"v + sin(2*pi*y - 3*t)", "x*(1 - x) - u", "-z*w"};
   for (int axis = 0; axis < box.dimensions(); ++axis) {
@@ -223,9 +245,14 @@ NamedCase make_case(const BoxCase& spec, Precision precision) {
   add_models(box, spec);
   add_scalars(box, spec);
   add_bodies(box, spec);
+  if (spec.has(fourth)) box.settings.emplace_back("solver.order=4");
+  if (spec.has(upwind)) box.settings.emplace_back("solver.advection=upwind");
+  if (spec.has(central)) box.settings.emplace_back("scalar.heat.advection=central");
+  if (spec.has(rough))
+    box.settings.insert(box.settings.end(), {"fluid.viscosity=1e-6", "initial.noise=0.5"});
 
   NamedCase named{box.description(),
-                  box.to_case(precision, spec.has(wray) ? Scheme::wray : Scheme::shu_osher)};
+                  box.to_case(precision, spec.has(wray) ? Scheme::wray : Scheme::soonest)};
   for (const Option feature : spec.features) {
     named.name += fmt::format(" {}", feature);
   }
@@ -236,7 +263,7 @@ NamedCase make_case(const BoxCase& spec, Precision precision) {
 
 std::vector<NamedCase> comparison_cases(Precision precision) {
   std::vector<NamedCase> cases;
-  for (const std::vector<BoxCase>& group : {sealed_boxes(), engineering_boxes()}) {
+  for (const std::vector<BoxCase>& group : {closed_boxes(), engineering_boxes(), wide_boxes()}) {
     for (const BoxCase& spec : group) cases.push_back(make_case(spec, precision));
   }
   return cases;

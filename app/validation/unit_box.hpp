@@ -55,7 +55,7 @@ struct UnitBox {
   // Such as "70x37 periodic/walls*", where the star marks a stretched axis.
   [[nodiscard]] std::string description() const;
   [[nodiscard]] Case to_case(Precision precision = Precision::float64,
-                             Scheme scheme = Scheme::shu_osher) const;
+                             Scheme scheme = Scheme::soonest) const;
 };
 
 // A box of eddies and noise, whose moving walls and inflows vary in space and time. Its speeds are

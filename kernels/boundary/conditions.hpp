@@ -86,17 +86,18 @@ SQUALL_INLINE Index image(const Grid<Real>& grid, Index cell) {
     const int i = cell[d];
     if (i >= 0 && i < n) continue;
     const Edge edge = i < 0 ? grid.axis[d].edge[0] : grid.axis[d].edge[1];
-    if (edge == Edge::wrap) cell[d] = i < 0 ? std::max(i + n, 0) : std::min(i - n, n - 1);
+    if (edge == Edge::wrap)
+      cell[d] = i < 0 ? (i + n >= 0 ? i + n : i & (n - 1)) : std::min(i - n, n - 1);
     if (edge == Edge::physical)
       cell[d] = i < 0 ? std::min(-1 - i, n - 1) : std::max(2 * n - 1 - i, 0);
   }
   return cell;
 }
 
-// The ghosts that this slab fills itself: two layers below, and `above` layers above.
+// The ghosts that this slab fills itself: so many layers below and above.
 template <class Real>
-Region ghost_shell(const Grid<Real>& grid, int above, bool beyond_rows = true) {
-  Box inside = grid.layout.with_ghosts(ghost_width, above);
+Region ghost_shell(const Grid<Real>& grid, int below, int above, bool beyond_rows = true) {
+  Box inside = grid.layout.with_ghosts(below, above);
   if (!beyond_rows) inside = inside.with(0, 0, grid.cells(0));
   Region shell;
   for (int d = 2; d >= 0; --d) {

@@ -11,9 +11,8 @@
 
 namespace squall {
 
-// The unprojected velocity and its potential, in a shell with one layer above; the outer layer
-// below is the potential's alone. Conditions that vary need the interpreter, whose registers would
-// halve the speed of all others.
+// The unprojected velocity and its potential, which alone has the outermost layer below. Conditions
+// that vary need the interpreter, whose registers would halve the speed of all others.
 template <class Real, bool ConditionsVary>
 struct FillGhosts {
   Grid<Real> grid;
@@ -27,7 +26,7 @@ struct FillGhosts {
     const Index source = image(grid, ghost);
     const Real mirrored = potential[grid.offset(source)];  // a zero gradient
     const bool has_velocity =
-        velocity[0] != nullptr && std::min({ghost[0], ghost[1], ghost[2]}) >= -1;
+        velocity[0] != nullptr && std::min({ghost[0], ghost[1], ghost[2]}) >= -grid.layout.radius;
     std::array<Real, 3> values{};  // all loads come first, so that they overlap
     SQUALL_UNROLL
     for (int c = 0; c < 3; ++c) {

@@ -59,6 +59,10 @@ struct GridAxis {
   const Real* inv_gap = nullptr;
   const Real* share_below = nullptr;
   const Real* width = nullptr;
+  // (b - a) / (b + a), for the distances a and b from a cell's centre, or from its lower face, to
+  // the like point before and after it.
+  const Real* centre_skew = nullptr;
+  const Real* face_skew = nullptr;
   const double* face = nullptr;
   const double* centre = nullptr;
   Real uniform_width = 0;  // of all cells, or 0 if they differ
@@ -95,6 +99,9 @@ struct Grid {
   [[nodiscard]] bool has_uniform_planes() const {
     return axis[0].uniform_width > 0 && axis[1].uniform_width > 0;
   }
+  [[nodiscard]] bool has_periodic_planes() const {
+    return axis[0].edge[0] == Edge::wrap && axis[1].edge[0] == Edge::wrap;
+  }
   template <bool UniformPlanes = false>
   [[nodiscard]] SQUALL_INLINE Spacings<Real> spacings(const Index& cell) const {
     return {axis[0].template spacing<UniformPlanes>(cell[0]),
@@ -118,6 +125,13 @@ struct Grid {
   }
   [[nodiscard]] SQUALL_INLINE bool is_impermeable(int d, int i) const {
     return is_boundary_face(d, i) && !is_open(d, i);
+  }
+  // Whether the points i - 1, i and i + 1 along axis d all lie within the boundary. They are faces
+  // across that axis, or else cell centres.
+  [[nodiscard]] SQUALL_INLINE bool has_triple(int d, int i, bool of_faces) const {
+    const bool fits_below = i > 0 || axis[d].edge[0] != Edge::physical;
+    const bool fits_above = i < cells(d) - (of_faces ? 0 : 1) || axis[d].edge[1] != Edge::physical;
+    return fits_below && fits_above;
   }
   // Whether cell i of axis d touches the boundary on that side.
   [[nodiscard]] SQUALL_INLINE bool touches(int d, int side, int i) const {

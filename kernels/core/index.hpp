@@ -17,7 +17,10 @@ using Index = std::array<int, 3>;
 // The axis of the tridiagonal solves, of the GPU's marches and of the split among ranks.
 inline constexpr int slab_axis = 2;
 
+// The ghost layers of a scalar, whose stencil reaches two cells.
 inline constexpr int ghost_width = 2;
+// Those of any field. The potential has the most: one more than the velocity's stencil reaches.
+inline constexpr int most_ghosts = 3;
 
 template <class T>
 SQUALL_INLINE constexpr T divide_up(T count, T unit) {
@@ -123,20 +126,27 @@ struct Layout {
 
   Index cells{};
   bool is_2d = false;
+  int ghosts = 0;  // layers that there is room for
+  int radius = 1;  // of the momentum stencil; at most ghosts - 1
   Strides strides;
   std::int64_t origin = 0;  // of cell (0, 0, 0) in the allocation
   std::int64_t size = 0;
 
   template <class Real>
-  static Layout of(const Index& cells, bool is_2d) {
+  static Layout of(const Index& cells, bool is_2d, int ghosts, int radius) {
     constexpr int whole_line = alignment / sizeof(Real);
-    const int used = cells[0] + 2 * ghost_width;
+    const int used = cells[0] + 2 * ghosts;
     const int line = round_up(used, whole_line) > used + used / 8 ? whole_line / 4 : whole_line;
-    const int ghost_rows = is_2d ? 0 : ghost_width;
+    const int ghost_rows = is_2d ? 0 : ghosts;
     const int row = round_up(used, line);
     const Strides strides{row, row * (cells[1] + 2 * ghost_rows)};
-    return {cells, is_2d, strides, strides({line, ghost_rows, ghost_width}),
-            strides({line, 0, cells[2] + 2 * ghost_width})};
+    return {cells,
+            is_2d,
+            ghosts,
+            radius,
+            strides,
+            strides({line, ghost_rows, ghosts}),
+            strides({line, 0, cells[2] + 2 * ghosts})};
   }
 
   [[nodiscard]] SQUALL_INLINE bool spans(int axis) const { return axis != 1 || !is_2d; }
@@ -146,13 +156,13 @@ struct Layout {
             {cells[0] + above, cells[1] + (is_2d ? 0 : above), cells[2] + above}};
   }
   // All that a stencil reads of the velocity.
-  [[nodiscard]] Box with_halo() const { return with_ghosts(1, 1); }
+  [[nodiscard]] Box with_halo() const { return with_ghosts(radius, radius); }
   [[nodiscard]] Region halo() const {
     Region shell;
     Box inside = with_halo();
     for (int d = 2; d >= 0; d -= is_2d ? 2 : 1) {
-      shell.add(inside.with(d, -1, 0));
-      shell.add(inside.with(d, cells[d], cells[d] + 1));
+      shell.add(inside.with(d, -radius, 0));
+      shell.add(inside.with(d, cells[d], cells[d] + radius));
       inside = inside.with(d, 0, cells[d]);
     }
     return shell;

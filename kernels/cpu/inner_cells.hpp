@@ -2,6 +2,8 @@
 // the same formula on a grid that the compiler knows to have none.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/core/grid.hpp"
 
 namespace squall::cpu {
@@ -19,13 +21,18 @@ struct Stretch {
   int to = 0;
 };
 
+// The part of a strip that has at least `layers` cells between it and any boundary.
 template <class Real>
-Stretch clear_of_boundaries(const Grid<Real>& grid, const Index& first, int length) {
-  for (int d = 1; d < 3; ++d) {
-    if (grid.spans(d) && (grid.touches(d, 0, first[d]) || grid.touches(d, 1, first[d]))) return {};
+Stretch clear_of_boundaries(const Grid<Real>& grid, const Index& first, int length,
+                            int layers = 1) {
+  Box clear = grid.layout.interior();
+  for (int d = 0; d < 3; ++d) {
+    if (grid.axis[d].edge[0] == Edge::physical) clear.low[d] += layers;
+    if (grid.axis[d].edge[1] == Edge::physical) clear.high[d] -= layers;
+    if (d > 0 && (first[d] < clear.low[d] || first[d] >= clear.high[d])) return {};
   }
-  const int from = grid.touches(0, 0, first[0]) ? 1 : 0;
-  const int to = grid.touches(0, 1, first[0] + length - 1) ? length - 1 : length;
+  const int from = std::max(clear.low[0] - first[0], 0);
+  const int to = std::min(clear.high[0] - first[0], length);
   return from < to ? Stretch{from, to} : Stretch{};
 }
 

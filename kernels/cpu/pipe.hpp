@@ -11,13 +11,14 @@
 namespace squall::cpu {
 
 // Calls each pass as pass(j, k), once for every row. `middle` runs after `first` is done in all
-// adjacent rows, and `last` after `middle` is done in its own row and in the next along each axis.
+// rows within `radius`, and `last` after `middle` is done in its own row and the next on each axis.
 // Each thread takes a range of rows; at the ends of the ranges, barriers keep the passes in order.
 template <class First, class Middle, class Last>
-void pipe_rows(const Box& box, const First& first, const Middle& middle, const Last& last) {
+void pipe_rows(const Box& box, int radius, const First& first, const Middle& middle,
+               const Last& last) {
   const int rows_per_plane = box.extent()[1];
   const std::int64_t rows = row_count(box);
-  const std::int64_t lag = rows_per_plane + 1;
+  const std::int64_t lag = std::int64_t{radius} * (rows_per_plane + 1);
   const auto run = [&](const auto& pass, std::int64_t row) {
     pass(box.low[1] + static_cast<int>(row % rows_per_plane),
          box.low[2] + static_cast<int>(row / rows_per_plane));

@@ -16,9 +16,9 @@ SQUALL_INLINE bool is_near_body(const ScalarStage<Real>& stage, const Index& fir
   if (stage.mask.bits == nullptr) return false;
   std::uint8_t any = 0;
   for (int d = 0; d < 3; ++d) {
-    for (int by = -1; by <= ghost_width && stage.grid.spans(d); ++by) {
+    for (int by = -ghost_width; by <= ghost_width && stage.grid.spans(d); ++by) {
       const std::uint8_t* bits = stage.mask.bits + stage.grid.offset(shifted(first, d, by));
-      for (int n = 0; n < length; ++n) any |= bits[n] & Mask::face(d);
+      for (int n = 0; n < length; ++n) any |= bits[n] & (Mask::face(d) | Mask::solid_centre);
     }
   }
   return any != 0;
@@ -51,9 +51,14 @@ struct StripChanges {
     ScalarStage<Real> stage = given;
     ignore_boundaries(stage.grid);
     stage.mask = {};
-    if (stage.eddy_viscosity != nullptr) return find<Terms>(stage, first, from, to);
-    stage.eddy_viscosity = nullptr;
-    find<Terms>(stage, first, from, to);
+    const auto with_or_without_eddies = [&]() SQUALL_INLINE_LAMBDA {
+      if (stage.eddy_viscosity != nullptr) return find<Terms>(stage, first, from, to);
+      stage.eddy_viscosity = nullptr;
+      find<Terms>(stage, first, from, to);
+    };
+    if (Terms::has_extras && stage.wide.advection != 0) return with_or_without_eddies();
+    stage.wide.advection = 0;
+    with_or_without_eddies();
   }
 
   template <class Terms>
@@ -85,9 +90,10 @@ template <class Real>
 void advance_scalar(const ScalarStage<Real>& stage) {
   with_terms(stage, [&]<class Terms>(Terms) {
     for_each_strip(stage.grid.layout.interior(), [&](const Index& first, int length) {
-      const auto [from, to] = is_near_body(stage, first, length)
-                                  ? Stretch{}
-                                  : clear_of_boundaries(stage.grid, first, length);
+      const auto [from, to] =
+          is_near_body(stage, first, length)
+              ? Stretch{}
+              : clear_of_boundaries(stage.grid, first, length, stage.wide.advection != 0 ? 2 : 1);
       StripChanges<Real> changes;
       if (from > 0) changes.template find_any<Terms>(stage, first, 0, from);
       if (from < to) changes.template find_inner<Terms>(stage, first, from, to);

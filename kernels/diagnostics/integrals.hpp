@@ -7,6 +7,7 @@
 
 #include "kernels/immersed/mask.hpp"
 #include "kernels/momentum/projection.hpp"
+#include "kernels/momentum/wide_stencil.hpp"
 #include "kernels/time/control.hpp"
 #include "kernels/turbulence/stress.hpp"
 
@@ -99,6 +100,62 @@ struct FlowReduction {
       rate += eddy_rate(eddy(here()), spacing, cfl_coefficients);
     }
     sums.rate.merge(ArgMax::of(magnitude_bits(rate), grid.label(cell)));
+  }
+};
+
+// The integral of the energy that the triples of a wide stencil take in unit time.
+struct WideDissipation {
+  double viscous = 0;
+  double numerical = 0;
+  // What `numerical` would be with (l^2 + r^2) / 2 for (r - l)^2. A wave of k radians a cell has
+  // numerical / of_differences = 4 sin^2(k / 2).
+  double of_differences = 0;
+  // The integral of |grad u|^2 by the lesser of l and r, which leaves out layers one cell thick.
+  double squared_gradient = 0;
+  double largest_speed = 0;  // |W|
+  double largest_noise = 0;  // |W| (r - l)^2
+
+  SQUALL_INLINE void merge(const WideDissipation& other) {
+    viscous += other.viscous;
+    numerical += other.numerical;
+    of_differences += other.of_differences;
+    squared_gradient += other.squared_gradient;
+    largest_speed = larger(largest_speed, other.largest_speed);
+    largest_noise = larger(largest_noise, other.largest_noise);
+  }
+};
+
+template <class Real>
+struct WideDissipationReduction {
+  using Accumulator = WideDissipation;
+
+  Grid<Real> grid;
+  WideScheme<Real> scheme;
+  Mask solid;
+  Components<const Real> velocity;  // projected, with ghosts
+
+  [[nodiscard]] Region region() const { return grid.layout.interior(); }
+
+  SQUALL_INLINE void operator()(const Index& cell, int /*box*/, Accumulator& sums) const {
+    const ArrayStencil<Real> u{velocity, grid.layout, grid.offset(cell)};
+    const Spacings<Real> spacing = grid.spacings(cell);
+    SQUALL_UNROLL
+    for (int pair = 0; pair < 9; ++pair) {
+      const int c = pair / 3;
+      const int d = pair % 3;
+      if (!grid.spans(c) || !grid.spans(d) || grid.is_boundary_face(c, cell[c])) continue;
+      const Triple<false, Real> triple(grid, solid, u, cell, c, d, 0);
+      const double area = triple.kept(triple.inv_length) * volume(spacing, c);
+      const double bend = triple.right - triple.left;
+      const double viscous_bend = triple.weight(1) * triple.right - triple.weight(0) * triple.left;
+      const double speed = std::fabs(triple.kept(triple.carriers)) / 4;
+      const double left = triple.left * triple.left;
+      const double right = triple.right * triple.right;
+      sums.merge({area * triple.inv_length * scheme.diffusivity[d] * viscous_bend * viscous_bend,
+                  area * scheme.damping * speed * bend * bend,
+                  area * scheme.damping * speed * (left + right) / 2,
+                  area * triple.inv_length * std::fmin(left, right), speed, speed * bend * bend});
+    }
   }
 };
 

@@ -6,6 +6,7 @@ add_library(squall_gpu OBJECT
   fft/any_planes.cu
   fft/transforms.cpp
   stage/stage.cu
+  stage/wide_stage.cu
   stage/eddy_viscosity.cu
   stage/flow_reduction.cu
   stage/scalar.cu

@@ -35,6 +35,10 @@ class Gpu final : public Device {
     if (const char* count = std::getenv("SQUALL_TEST_MULTIPROCESSORS")) {
       card_.multiProcessorCount = static_cast<int>(std::max(1L, std::strtol(count, nullptr, 10)));
     }
+    // Or as little shared memory as an older card.
+    if (const char* bytes = std::getenv("SQUALL_TEST_SHARED_BYTES")) {
+      card_.sharedMemPerBlockOptin = std::strtoul(bytes, nullptr, 10);
+    }
     int driver = 0;
     check(cudaDriverGetVersion(&driver), "to query the driver");
     records_early_starts_ = std::min(driver, CUDART_VERSION) >= 12030;  // if within a graph

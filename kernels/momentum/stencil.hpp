@@ -99,17 +99,23 @@ SQUALL_INLINE Tensor<Real> velocity_gradient(const Stencil& u, const Spacings<Re
 // with u' the neighbour. The advecting velocity U is weighted by area and the advected one is a
 // plain mean, which conserves kinetic energy on stretched grids (Verstappen & Veldman, J. Comput.
 // Phys. 187, 2003). The part U u is left out: its sum over the sides is u div u = 0.
+// So the gain is a coupling, nu / h + U / 2 with U inwards, times the difference u' - u.
 template <class Real, class Stencil>
-SQUALL_INLINE Real momentum_gain(const Stencil& u, const Spacings<Real>& spacing, Real viscosity,
-                                 int c, int d, int side) {
+SQUALL_INLINE Real coupling(Real diffusive, const Stencil& u, const Spacings<Real>& spacing, int c,
+                            int d, int side) {
   const Index above = along(d, side);
   const Real inwards = side == 0 ? 1 : -1;
   const Real share_below = c == d ? Real{0.25} : spacing[c].share_below;
   const Real share_own = c == d ? Real{0.25} : spacing[c].share_own;
-  const Real coupling = viscosity * inv_distance(spacing, c, d, side) +
-                        inwards * share_below * u(d, shifted(above, c, -1)) +
-                        inwards * share_own * u(d, above);
-  return coupling * (u(c, along(d, 2 * side - 1)) - u(c, here()));
+  return diffusive + inwards * share_below * u(d, shifted(above, c, -1)) +
+         inwards * share_own * u(d, above);
+}
+
+template <class Real, class Stencil>
+SQUALL_INLINE Real momentum_gain(const Stencil& u, const Spacings<Real>& spacing, Real viscosity,
+                                 int c, int d, int side) {
+  return coupling(viscosity * inv_distance(spacing, c, d, side), u, spacing, c, d, side) *
+         (u(c, along(d, 2 * side - 1)) - u(c, here()));
 }
 
 // Returns rate - div(u u_c) + div(nu grad u_c). The viscosity is given for each axis.

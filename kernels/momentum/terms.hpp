@@ -7,7 +7,7 @@
 #include <functional>
 #include <type_traits>
 
-#include "kernels/momentum/stencil.hpp"
+#include "kernels/momentum/wide_stencil.hpp"
 #include "kernels/turbulence/stress.hpp"
 
 namespace squall {
@@ -22,6 +22,8 @@ struct Buoyant {
 template <class Real>
 struct MomentumEquation {
   std::array<Real, 3> viscosity{};  // by axis; 0 where diffusion is implicit
+  WideScheme<Real> wide;            // if the layout has a radius of 2
+  Mask solid;                       // for that scheme
   CflCoefficients<Real> cfl_coefficients;
   std::array<Formula, 3> acceleration;
   std::array<Real, 3> constant_acceleration{};  // `acceleration`, where it does not vary
@@ -101,9 +103,16 @@ SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Rea
   return rate;
 }
 
-// The terms that a stage is compiled for, so that a flow pays only for those that it has.
-template <int Dimensions, bool UniformPlanes, Forces Kinds, bool HasEddyViscosity>
+// The stencil that a stage is compiled for: of radius 1, or of radius 2 without or with damping.
+enum class Reach : std::uint8_t { narrow, wide, wide_damped };
+
+// The terms that a stage is compiled for, so that a flow pays only for those that it has. With a
+// wide stencil, uniform planes must also be periodic and have no bodies.
+template <int Dimensions, bool UniformPlanes, Forces Kinds, bool HasEddyViscosity,
+          Reach Width = Reach::narrow>
 struct Terms {
+  static constexpr Reach reach = Width;
+  static constexpr int radius = Width == Reach::narrow ? 1 : 2;
   static constexpr int dimensions = Dimensions;
   static constexpr bool uniform_planes = UniformPlanes;
   static constexpr Forces forces = Kinds;
@@ -120,7 +129,13 @@ struct Terms {
                                      const Stencil& u, const Spacings<Real>& spacing, int c,
                                      const Index& cell, double time) {
     const Real force = body_force<Kinds>(grid, equation, u, c, cell, time);
-    const Real rate = add_transport(force, u, spacing, equation.viscosity, c);
+    Real rate = 0;
+    if constexpr (Width == Reach::narrow) {
+      rate = add_transport(force, u, spacing, equation.viscosity, c);
+    } else {
+      rate = add_wide_transport<UniformPlanes, Width == Reach::wide_damped>(
+          force, grid, equation.wide, equation.solid, u, spacing, equation.viscosity, c, cell);
+    }
     if (!has_eddy_viscosity(equation)) return rate;
     const auto eddy =
         field_around<ExtraField::eddy_viscosity>(u, equation.eddy_viscosity, grid, cell);
@@ -146,7 +161,7 @@ void with_dimensions(const Layout& layout, const Use& use) {
   layout.is_2d ? use(std::integral_constant<int, 2>{}) : use(std::integral_constant<int, 3>{});
 }
 
-// Calls `use` with the Terms of this flow.
+// Calls `use` with the Terms of a flow whose stencil has a radius of 1.
 template <class Real, class Use>
 void with_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation, const Use& use) {
   with_dimensions(grid.layout, [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
@@ -168,6 +183,33 @@ void with_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation, 
     if (uniform) return use(Terms<Dimensions, true, Forces::constant, false>{});
     return use(Terms<Dimensions, false, Forces::constant, false>{});
   });
+}
+
+// The same for a radius of 2. Its kernels are large, so fewer combinations have their own.
+template <class Real, class Use>
+void with_wide_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
+                     const Use& use) {
+  const bool is_simple = !equation.forcing_varies() && !equation.has_linear_forcing &&
+                         equation.eddy_viscosity == nullptr;
+  const int buoyant = equation.buoyant_count;
+  using enum Reach;
+  if (grid.layout.is_2d) {
+    if (is_simple && buoyant == 0)
+      return use(Terms<2, false, Forces::constant, false, wide_damped>{});
+    return use(Terms<2, false, Forces::any, false, wide_damped>{});
+  }
+  const bool unbounded =
+      grid.has_uniform_planes() && grid.has_periodic_planes() && equation.solid.bits == nullptr;
+  if (is_simple && unbounded && buoyant == 0 && equation.wide.damping == 0) {
+    return use(Terms<3, true, Forces::constant, false, wide>{});
+  }
+  if (is_simple && unbounded && buoyant == 0)
+    return use(Terms<3, true, Forces::constant, false, wide_damped>{});
+  if (is_simple && unbounded && buoyant == 1)
+    return use(Terms<3, true, Forces::buoyancy, false, wide_damped>{});
+  if (is_simple && buoyant == 0)
+    return use(Terms<3, false, Forces::constant, false, wide_damped>{});
+  use(Terms<3, false, Forces::any, true, wide_damped>{});
 }
 
 }  // namespace squall

@@ -5,6 +5,7 @@ namespace squall {
 
 SQUALL_KERNELS(ImposeBodyScalar);
 SQUALL_REDUCTIONS(ScalarReduction);
+SQUALL_REDUCTIONS(ScalarDissipationReduction);
 SQUALL_REDUCTIONS(BoundaryFluxReduction);
 SQUALL_REDUCTIONS(BodyFluxReduction);
 

@@ -1,4 +1,5 @@
-// One Runge-Kutta stage of a scalar: conservative, and bounded by Koren's limiter.
+// One Runge-Kutta stage of a scalar: conservative, and either central or bounded by Koren's
+// limiter.
 #pragma once
 
 #include <algorithm>
@@ -24,6 +25,8 @@ struct ScalarStage {
   Mask mask;
   Unprojected<Real> flow;
   std::array<Real, 3> diffusivity{};  // by axis; 0 where it is left to the implicit solve
+  bool is_central = false;
+  WideScheme<Real> wide;  // of a central scalar
   Formula source;
   std::array<Real, 3> lift{};            // the fluid's acceleration per unit of the scalar
   Real buoyancy = 0;                     // the magnitude of `lift`
@@ -41,7 +44,8 @@ struct ScalarStage {
   int number = 0;
 
   [[nodiscard]] bool has_extras() const {
-    return source.varies() || mask.bits != nullptr || eddy_viscosity != nullptr;
+    return source.varies() || wide.advection != 0 || mask.bits != nullptr ||
+           eddy_viscosity != nullptr;
   }
 };
 
@@ -73,8 +77,39 @@ struct AroundFace {
   std::array<Real, 4> values;
 };
 
+// Adds the fluxes of the two triples of cells that share the cell's lower face along axis d, as
+// kernels/momentum/wide_stencil.hpp defines them. `step` holds the scalar's differences across the
+// face below, this one and the one above.
+template <class Real>
+SQUALL_INLINE void add_wide_flux(ScalarFace<Real>& face, const ScalarStage<Real>& stage, int d,
+                                 const Index& cell, Real velocity,
+                                 const std::array<Real, 3>& step) {
+  const Grid<Real>& grid = stage.grid;
+  const std::int64_t stride = grid.offset(along(d, 1));
+  SQUALL_UNROLL
+  for (int side = 0; side < 2; ++side) {
+    const Index middle = shifted(cell, d, side - 1);
+    bool is_whole = grid.has_triple(d, middle[d], false);
+    if (stage.mask.bits != nullptr) {
+      const std::uint8_t* bits = stage.mask.bits + grid.offset(middle);
+      const unsigned solid = (bits[-stride] | bits[0] | bits[stride]) & Mask::solid_centre;
+      is_whole = is_whole & ((solid | ((bits[0] | bits[stride]) & Mask::face(d))) == 0);
+    }
+    const Real sign = side == 0 ? 1 : -1;
+    const Real carrier =
+        (velocity + stage.flow.projected(grid, d, shifted(cell, d, 2 * side - 1))) / 2;
+    const Real advected = is_whole ? sign * stage.wide.advection * carrier * step[2 * side] : 0;
+    const Real skew = grid.axis[d].centre_skew[middle[d]];
+    const Real bend = stage.wide.diffusivity[d] * grid.axis[d].inv_width[middle[d]] *
+                      (1 - sign * skew) * ((1 - skew) * step[side + 1] - (1 + skew) * step[side]);
+    face.advected_less_below += advected;
+    face.advected_less_above += advected;
+    face.diffused -= is_whole ? sign * bend : 0;
+  }
+}
+
 // The flux through the cell's lower face along axis d.
-template <bool UniformPlanes, bool Masked, bool HasEddyViscosity, class Real>
+template <bool UniformPlanes, bool HasExtras, bool HasEddyViscosity, class Real>
 SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d, const Index& cell,
                                            const AroundFace<Real>& around) {
   constexpr Real half = 0.5;
@@ -87,15 +122,16 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
   SQUALL_UNROLL
   for (int f = 0; f < 3; ++f) {
     const Real difference = around.values[f + 1] - around.values[f];
-    step[f] = Masked && stage.mask.blocks(d, at + (f - 1) * stride) ? 0 : difference;
+    step[f] = HasExtras && stage.mask.blocks(d, at + (f - 1) * stride) ? 0 : difference;
     share[f] = uniform ? half / 2 : grid.axis[d].share_below[cell[d] + f - 1];
   }
 
   const Real velocity = around.velocity;
   const bool up = velocity > 0;
   const Real behind = up ? step[0] : step[2];
-  const Real inside = limited_rise(behind, step[1], up ? half - share[0] : share[2],
-                                   up ? share[1] : half - share[1]);
+  const Real limited = limited_rise(behind, step[1], up ? half - share[0] : share[2],
+                                    up ? share[1] : half - share[1]);
+  const Real inside = stage.is_central ? half * step[1] : limited;
   // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
   const Real at_end = up == (cell[d] == 0) ? -behind : 0;
   const Real rise = grid.is_boundary_face(d, cell[d]) ? at_end : inside;
@@ -107,15 +143,18 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
         stage.inv_prandtl / 2 * (stage.eddy_viscosity[at] + stage.eddy_viscosity[at - stride]);
   }
   const Real slope = step[1] * grid.template inv_gap<UniformPlanes>(d, cell[d]);
-  return {-diffusivity * slope, velocity * from_below, velocity * (from_below - step[1]), slope};
+  ScalarFace<Real> face{-diffusivity * slope, velocity * from_below,
+                        velocity * (from_below - step[1]), slope};
+  if (HasExtras && stage.wide.advection != 0) add_wide_flux(face, stage, d, cell, velocity, step);
+  return face;
 }
 
-template <bool UniformPlanes, bool Masked, bool HasEddyViscosity, class Real>
+template <bool UniformPlanes, bool HasExtras, bool HasEddyViscosity, class Real>
 SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d,
                                            const Index& cell) {
   const Real* above = stage.current + stage.grid.offset(cell);
   const std::int64_t stride = stage.grid.offset(along(d, 1));
-  return scalar_face<UniformPlanes, Masked, HasEddyViscosity>(
+  return scalar_face<UniformPlanes, HasExtras, HasEddyViscosity>(
       stage, d, cell,
       {stage.flow.template projected<UniformPlanes>(stage.grid, d, cell),
        {above[-2 * stride], above[-stride], above[0], above[stride]}});
@@ -147,16 +186,18 @@ struct ScalarChange {
   float stratification;
 };
 
-// What a scalar's stage is compiled for.
-template <int Dimensions, bool UniformPlanes, bool Masked, bool HasEddyViscosity,
+// What a scalar's stage is compiled for. The extras are bodies and fourth order.
+template <int Dimensions, bool UniformPlanes, bool HasExtras, bool HasEddyViscosity,
           bool VaryingSource>
 struct ScalarTerms {
-  static constexpr bool is_plain = UniformPlanes && !Masked && !HasEddyViscosity && !VaryingSource;
+  static constexpr bool has_extras = HasExtras;
+  static constexpr bool is_plain =
+      UniformPlanes && !HasExtras && !HasEddyViscosity && !VaryingSource;
 
   template <class Real, class... Around>
   static SQUALL_INLINE ScalarFace<Real> face(const ScalarStage<Real>& stage, int d,
                                              const Index& cell, const Around&... around) {
-    return scalar_face<UniformPlanes, Masked, HasEddyViscosity>(stage, d, cell, around...);
+    return scalar_face<UniformPlanes, HasExtras, HasEddyViscosity>(stage, d, cell, around...);
   }
 
   template <class Real>

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/momentum/stencil.hpp"
+#include "kernels/momentum/wide_stencil.hpp"
 #include "kernels/statistics/bins.hpp"
 
 namespace squall {
@@ -95,6 +96,7 @@ struct Stresses {
 
   Grid<Real> grid;
   double viscosity;
+  WideScheme<Real> wide;
   // A bit for each uniform, periodic axis that is summed over. Such a sum meets each edge twice, so
   // the lower edges suffice.
   int lower_edges_only = 0;
@@ -142,7 +144,32 @@ struct Stresses {
       }
     }
     values[dissipation] *= viscosity;
+    if (wide.advection != 0) values[dissipation] += at_fourth_order(u, cell);
     return values;
+  }
+
+  // What the triples of fourth-order diffusion add. Those across a component are shared between the
+  // two cells on its face.
+  template <class Stencil>
+  [[nodiscard]] SQUALL_INLINE double at_fourth_order(const Stencil& u, const Index& cell) const {
+    double sum = 0;
+    SQUALL_UNROLL
+    for (int pair = 0; pair < 9; ++pair) {
+      const int c = pair / 3;
+      const int d = pair % 3;
+      if (!grid.spans(c) || !grid.spans(d) || !grid.has_triple(d, cell[d], c == d)) continue;
+      const double skew = (c == d ? grid.axis[d].face_skew : grid.axis[d].centre_skew)[cell[d]];
+      const auto squared_bend = [&](const Index& face) {
+        const double bend = (1 - skew) * (u(c, shifted(face, d, 1)) - u(c, face)) -
+                            (1 + skew) * (u(c, face) - u(c, shifted(face, d, -1)));
+        return bend * bend;
+      };
+      const double inv_width = grid.axis[d].inv_width[cell[d]];
+      sum += wide.diffusivity[d] * inv_width *
+             (c == d ? grid.axis[d].inv_gap[cell[d]] * squared_bend(here())
+                     : inv_width * (squared_bend(here()) + squared_bend(along(c, 1))) / 2);
+    }
+    return sum;
   }
 };
 

@@ -13,12 +13,7 @@
 
 namespace squall {
 
-inline constexpr int stages = 3;
-
-// A three-stage, third-order Runge-Kutta step is stable out to sqrt(3) on the imaginary axis and
-// 2.51 on the negative real axis, and on the straight line between those two points.
-inline constexpr double imaginary_stability_limit = 1.7320508075688772;
-inline constexpr double real_stability_limit = 2.51;
+inline constexpr int most_stages = 4;
 
 // A step is sized from the velocity of the step before, so its growth is capped.
 inline constexpr double max_step_growth = 1.1;
@@ -81,9 +76,9 @@ struct ForcingRates {
 // The maxima over the cells that limit the step. `flow` and `wall` are CFL rates.
 struct StepRates {
   // Measured by each stage of the last step:
-  std::array<ArgMax, stages> flow;
-  std::array<ArgMax, stages> scalar;  // d(CFL rate)/dt that buoyancy can cause
-  ArgMax stratification;              // N^2 = b . grad(scalar), where the layering is stable
+  std::array<ArgMax, most_stages> flow;
+  std::array<ArgMax, most_stages> scalar;  // d(CFL rate)/dt that buoyancy can cause
+  ArgMax stratification;                   // N^2 = b . grad(scalar), where the layering is stable
   // Predicted for the next step:
   ArgMax wall;
   ForcingRates forcing;
@@ -92,7 +87,7 @@ struct StepRates {
   ArgMax linear_sources;
   ArgMax other_sources;
 
-  static SQUALL_INLINE ArgMax highest(const std::array<ArgMax, stages>& by_stage) {
+  static SQUALL_INLINE ArgMax highest(const std::array<ArgMax, most_stages>& by_stage) {
     ArgMax peak;
     for (const ArgMax& stage : by_stage) peak.merge(stage);
     return peak;
@@ -105,7 +100,7 @@ struct StepRates {
   }
 
   void merge(const StepRates& other) {
-    for (int n = 0; n < stages; ++n) {
+    for (int n = 0; n < most_stages; ++n) {
       flow[n].merge(other.flow[n]);
       scalar[n].merge(other.scalar[n]);
     }
@@ -180,7 +175,7 @@ SQUALL_INLINE Failure find_failure(const Control& control) {
   const StepRates& rates = control.rates;
   if (!std::isfinite(rates.wall.value())) return {Failure::Cause::wall, rates.wall};
   if (control.boundary_flux.cannot_balance()) return {Failure::Cause::imbalance, {}};
-  for (int n = 0; n < stages; ++n) {
+  for (int n = 0; n < most_stages; ++n) {
     const bool sound = rates.flow[n].value() * control.clock.dt < hopeless;
     if (!sound) return {Failure::Cause::velocity, rates.flow[n]};
     if (!std::isfinite(rates.scalar[n].value())) return {Failure::Cause::scalar, rates.scalar[n]};
@@ -236,6 +231,7 @@ struct BulkFlow {
 
 struct StepRule {
   double cfl = 0;
+  double imaginary_limit = 0;       // of the time scheme
   double max_dt = never;            // time.max_dt
   double implicit_dt = never;       // the limit for accurate implicit diffusion
   double fixed_dt = 0;              // none if 0
@@ -247,7 +243,7 @@ struct StepRule {
   // Solves dt (rate + push dt) = cfl, with push = d(rate)/dt, for stability at the step's end too.
   [[nodiscard]] SQUALL_INLINE double stable_dt(const Clock& clock, const StepRates& rates) const {
     double rate = std::max(rates.of_flow().value(), rates.wall.value()) +
-                  rates.forcing.stiffness.value() / imaginary_stability_limit;
+                  rates.forcing.stiffness.value() / imaginary_limit;
     if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // gained in the last step
     SQUALL_NO_UNROLL
     for (int c = 0; c < 3; ++c) {

@@ -29,7 +29,7 @@ void invert(Matrix& matrix, int order) {
 }
 
 Costs open_face_costs(const Subdomain& local) {
-  Costs costs{.traffic = {.gathers = stages}};  // of the flux through the boundary
+  Costs costs{.traffic = {.gathers = local.stages()}};  // of the flux through the boundary
   std::int64_t largest = 0;
   for (int face = 0; face < 6; ++face) {
     if (local.setup.boundary[local.axes.user[face / 2]][face % 2].kind != BoundaryKind::outflow)
@@ -46,7 +46,7 @@ Costs open_face_costs(const Subdomain& local) {
   // Each transfer has a potential. Levelling takes a gather, and sends the velocity's halo again.
   costs.bytes += sizeof(OutletBalance) + (outlets - 1) * local.bytes(local.layout.size);
   costs.traffic += velocity_exchange(local);
-  costs.traffic.gathers += stages;
+  costs.traffic.gathers += local.stages();
   return costs;
 }
 

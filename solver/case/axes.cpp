@@ -32,7 +32,11 @@ Basis trigonometric_basis(const Case& setup, int axis) {
   return setup.is_periodic(axis) ? Basis::fourier : Basis::cosine;
 }
 
-Axes::Axes(const Case& setup) : user{0, 1, 2}, is_2d(setup.mesh.dimensions == 2) {
+Axes::Axes(const Case& setup)
+    : user{0, 1, 2},
+      is_2d(setup.mesh.dimensions == 2),
+      radius(setup.order == 4 || setup.advection == Advection::upwind ? 2 : 1),
+      ghosts(setup.advection == Advection::automatic ? most_ghosts : radius + 1) {
   const Mesh& mesh = setup.mesh;
   const Index by_user_axis{static_cast<int>(basis_of(setup, 0)),
                            static_cast<int>(basis_of(setup, 1)),

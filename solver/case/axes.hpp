@@ -25,6 +25,8 @@ struct Axes {
   Index cells{};     // of the whole mesh, by internal axis
   std::array<Basis, 2> basis{};
   bool is_2d;
+  int radius;  // of the momentum stencil at the start
+  int ghosts;  // layers, for the widest stencil that the run may come to
 
   // The axis that costs most to transform becomes the slab axis, which needs no transform.
   explicit Axes(const Case& setup);

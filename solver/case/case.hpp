@@ -71,9 +71,13 @@ struct ScalarCondition {
   Expression amount;  // in x y z t
 };
 
+// Central advection conserves a scalar's variance. Bounded advection makes no new extremes.
+enum class ScalarAdvection : std::uint8_t { central, bounded };
+
 struct Scalar {
   std::string name;
   double diffusivity = 0;
+  ScalarAdvection advection = ScalarAdvection::bounded;
   Expression initial;  // in x y z
   double noise = 0;
   Expression source;                                       // in x y z t u v w
@@ -134,7 +138,11 @@ constexpr std::size_t size_of(Precision precision) {
   return precision == Precision::float32 ? sizeof(float) : sizeof(double);
 }
 
-enum class Scheme : std::uint8_t { shu_osher, wray };
+enum class Scheme : std::uint8_t { soonest, shu_osher, wray, four_stages };
+
+// Central advection conserves kinetic energy. Upwinding damps what the mesh cannot hold. An
+// automatic one is central until the flow shows that it needs that damping.
+enum class Advection : std::uint8_t { automatic, central, upwind };
 
 enum class Diffusion : std::uint8_t { automatic, explicit_steps, implicit_steps };
 
@@ -194,7 +202,9 @@ struct Case {
   Forcing forcing;
   TimeControl time;
   Precision precision = Precision::float64;
-  Scheme scheme = Scheme::shu_osher;  // Wray's is forced by bodies or implicit diffusion
+  Scheme scheme = Scheme::soonest;  // Wray's is forced by bodies or implicit diffusion
+  int order = 2;                    // of advection and diffusion
+  Advection advection = Advection::automatic;
   Diffusion diffusion = Diffusion::explicit_steps;
   Turbulence turbulence;
   std::vector<Scalar> scalars;

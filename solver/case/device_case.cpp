@@ -38,10 +38,13 @@ bool is_linear(const Expression& expression) { return linear_form(expression).ha
 
 template <class Real>
 MomentumEquation<Real> make_equation(const Case& setup, const Axes& axes, const DiffusionPlan& plan,
+                                     const TimeScheme& scheme, const Mask& solid,
                                      Storage& storage) {
-  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup);
+  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup, scheme);
   MomentumEquation<Real> equation;
   equation.viscosity = plan.explicit_part<Real>(setup.viscosity, axes.user);
+  equation.wide = wide_scheme(setup.order, setup.advection, equation.viscosity);
+  equation.solid = solid;
   equation.cfl_coefficients = {
       static_cast<Real>(cfl_coefficients.per_crossing),
       plan.explicit_part<Real>(cfl_coefficients.per_curvature[0], axes.user),
@@ -90,8 +93,8 @@ Formula upload_formula(const Expression& expression, const Axes& axes, Storage& 
   return {.code = storage.upload(code), .size = static_cast<int>(code.size())};
 }
 
-BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, double fluid_volume,
-                        Storage& storage) {
+BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, const TimeScheme& scheme,
+                        double fluid_volume, Storage& storage) {
   BulkFlow bulk;
   bulk.volume = setup.mesh.volume();
   bulk.fluid_share = fluid_volume / bulk.volume;
@@ -102,17 +105,19 @@ BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, double fluid_volume
     const auto gaps = tabulate(0, line.cells(), [&](int i) { return line.gap(i); });
     bulk.held[d] = true;
     bulk.target[d] = upload_formula(*target, axes, storage);
-    bulk.rate_per_speed[d] = explicit_cfl_coefficients(setup).per_crossing / std::ranges::min(gaps);
+    bulk.rate_per_speed[d] =
+        explicit_cfl_coefficients(setup, scheme).per_crossing / std::ranges::min(gaps);
   }
   return bulk;
 }
 
 template <class Real>
 DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Real>& grid,
-                             const DiffusionPlan& plan, Storage& storage)
+                             const DiffusionPlan& plan, const TimeScheme& scheme, const Mask& solid,
+                             Storage& storage)
     : initial(upload(setup.initial.velocity, axes, storage)),
       viscosity(static_cast<Real>(setup.viscosity)),
-      equation(make_equation<Real>(setup, axes, plan, storage)),
+      equation(make_equation<Real>(setup, axes, plan, scheme, solid, storage)),
       forcing_unsteady(uses(setup.forcing.acceleration, time_variable)) {
   for (int face = 0; face < 6; ++face) {
     const int d = face / 2;
@@ -130,6 +135,7 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
   }
   const TimeControl& time = setup.time;
   rule = {.cfl = time.cfl,
+          .imaginary_limit = scheme.imaginary_limit,
           .max_dt = time.max_dt.value_or(never),
           .implicit_dt = plan.any() ? plan.max_dt : never,
           .fixed_dt = time.dt.value_or(0),

@@ -22,7 +22,17 @@ bool predicts_each_step(const Case& setup);
 
 Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage);
 
-BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, double fluid_volume, Storage& storage);
+BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, const TimeScheme& scheme,
+                        double fluid_volume, Storage& storage);
+
+// For a field whose explicit diffusivity along each axis is given.
+template <class Real>
+WideScheme<Real> wide_scheme(int order, Advection advection, std::array<Real, 3> diffusivity) {
+  constexpr Real twelfth = Real{1} / 12;
+  const Real correction = order == 4 ? twelfth : 0;
+  for (Real& along_axis : diffusivity) along_axis *= correction;
+  return {correction, diffusivity, advection == Advection::upwind ? twelfth : 0};
+}
 
 template <class Real>
 struct DeviceCase {
@@ -39,7 +49,7 @@ struct DeviceCase {
   bool forcing_unsteady = false;
 
   DeviceCase(const Case& setup, const Axes& axes, const Grid<Real>& grid, const DiffusionPlan& plan,
-             Storage& storage);
+             const TimeScheme& scheme, const Mask& solid, Storage& storage);
 };
 
 }  // namespace squall

@@ -33,14 +33,19 @@ Grid<Real> make_grid(const Case& setup, const Axes& axes, const Slab& slab, Stor
     const int first = d == slab_axis ? slab.first : 0;
     const int count = grid.cells(d);
     const auto table = [&]<class T>(const T*& view, const auto& function) {
-      const auto values = tabulate(first - ghost_width, count + 2 * ghost_width, function);
-      view = storage.upload_as<T>(values) + ghost_width;
+      const auto values = tabulate(first - most_ghosts, count + 2 * most_ghosts, function);
+      view = storage.upload_as<T>(values) + most_ghosts;
     };
     GridAxis<Real>& axis = grid.axis[d];
     table(axis.inv_width, [&](int i) { return 1 / line.width(i); });
     table(axis.inv_gap, [&](int i) { return 1 / line.gap(i); });
     table(axis.share_below, [&](int i) { return line.width(i - 1) / (4 * line.gap(i)); });
     table(axis.width, [&](int i) { return line.width(i); });
+    const auto skew = [](double before, double after) {
+      return (after - before) / (after + before);
+    };
+    table(axis.centre_skew, [&](int i) { return skew(line.gap(i), line.gap(i + 1)); });
+    table(axis.face_skew, [&](int i) { return skew(line.width(i - 1), line.width(i)); });
     table(axis.face, [&](int i) {
       return i == line.cells() && !line.is_periodic() ? line.end(1) : line.face(i);
     });

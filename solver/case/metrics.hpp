@@ -43,7 +43,8 @@ std::vector<double> tabulate(int first, int count, const Function& function) {
 
 template <class Real>
 Layout slab_layout(const Axes& axes, const Slab& slab) {
-  return Layout::of<Real>({axes.cells[0], axes.cells[1], slab.planes}, axes.is_2d);
+  return Layout::of<Real>({axes.cells[0], axes.cells[1], slab.planes}, axes.is_2d, axes.ghosts,
+                          axes.radius);
 }
 
 // Puts the tables for one slab on the device.

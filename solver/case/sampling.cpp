@@ -8,6 +8,7 @@
 #include "kernels/time/prediction.hpp"
 #include "solver/case/device_case.hpp"
 #include "solver/case/metrics.hpp"
+#include "solver/feature.hpp"
 #include "solver/simulation.hpp"
 #include "solver/time/failure.hpp"
 #include "solver/time/prescribed_values.hpp"
@@ -74,8 +75,8 @@ struct Sampler {
   const Grid<double> grid = make_grid<double>(setup, axes, Slab(axes, 0, 1), storage);
   DeviceCase<double> given;
 
-  Sampler(const Case& sampled, const DiffusionPlan& plan)
-      : setup(sampled), given(setup, axes, grid, plan, storage) {}
+  Sampler(const Case& sampled, const DiffusionPlan& plan, const TimeScheme& scheme)
+      : setup(sampled), given(setup, axes, grid, plan, scheme, {}, storage) {}
 
   [[nodiscard]] Control control() const {
     Control control;
@@ -131,8 +132,20 @@ SampledRange sampled_range(const Case& setup, const Scalar& scalar) {
   return range;
 }
 
-SampledLimits sampled_limits(const Case& setup) {
-  Sampler sampler(setup, {});
+double sampled_speed(const Case& setup) {
+  double speed = 0;
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    SampledRange range;
+    widen(range, setup, setup.initial.velocity[axis]);
+    for (int face = 0; face < 6; ++face)
+      widen(range, setup, setup.boundary[face / 2][face % 2].velocity[axis], face);
+    speed = std::max({speed, range.magnitude(), driven_speed(setup, axis)});
+  }
+  return speed;
+}
+
+SampledLimits sampled_limits(const Case& setup, const TimeScheme& scheme) {
+  Sampler sampler(setup, {}, scheme);
   sampler.given.equation.cfl_coefficients.per_curvature = {};
   const StepRates rates = sampler.control().rates;
   return {std::max(rates.of_flow().value(), rates.wall.value()),
@@ -140,7 +153,8 @@ SampledLimits sampled_limits(const Case& setup) {
 }
 
 StepEstimate estimate_step(const Case& setup) {
-  const Sampler sampler(setup, plan_diffusion(setup));
+  const Subdomain whole(setup, 0, 1, false);
+  const Sampler sampler(setup, whole.diffusion, *whole.scheme);
   const Control control = sampler.control();
   throw_if_bad_start(setup, sampler.grid.label_shift, find_failure(control));
   const StepRule& rule = sampler.given.rule;

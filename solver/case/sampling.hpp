@@ -6,6 +6,7 @@
 
 #include "kernels/time/control.hpp"
 #include "solver/case/case.hpp"
+#include "solver/time/runge_kutta.hpp"
 
 namespace squall {
 
@@ -23,10 +24,13 @@ std::vector<double> sampled_values(const Case& setup, const Expression& field,
 // The range of a scalar's initial, reference, boundary and body values.
 SampledRange sampled_range(const Case& setup, const Scalar& scalar);
 
+// The largest component of the initial, wall, inflow and bulk velocities.
+double sampled_speed(const Case& setup);
+
 struct SampledLimits {
   double advective_rate;  // the CFL rate of the initial, wall, inflow and bulk velocities
   double inviscid_dt;     // the step that those velocities and the forcing allow
 };
-SampledLimits sampled_limits(const Case& setup);
+SampledLimits sampled_limits(const Case& setup, const TimeScheme& scheme);
 
 }  // namespace squall

@@ -32,7 +32,7 @@ Diagnostics<Real>::Diagnostics(const Case& setup, State<Real>& state,
       scalars_(scalars),
       clock_(clock),
       unit_step_(state.storage.template allocate<Control>(1)),
-      trial_{state.control, 1, 1 + wray.back().length(), wray.back().length(),
+      trial_{state.control, 1, 1 + wray.stages.back().length(), wray.stages.back().length(),
              StageInterval::Result::rate} {}
 
 template <class Real>
@@ -67,6 +67,12 @@ Components<const Real> Diagnostics<Real>::velocity() {
                              Project<Real>{state_.grid, state_.unprojected(), velocity_.get()});
   }
   return read_only(velocity_.get());
+}
+
+template <class Real>
+WideDissipation Diagnostics<Real>::dissipation_by(const WideScheme<Real>& scheme) {
+  return reduce(
+      WideDissipationReduction<Real>{state_.grid, scheme, state_.bodies.mask(), velocity()});
 }
 
 template <class Real>

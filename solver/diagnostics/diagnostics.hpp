@@ -30,6 +30,8 @@ class Diagnostics {
   const FlowSums& flow();
   // Projected, with ghosts. Like the pressure, it lasts until acceleration() or forget().
   Components<const Real> velocity();
+  // The integral of what this scheme dissipates, or would.
+  WideDissipation dissipation_by(const WideScheme<Real>& scheme);
   // With ghosts; null if the case has none.
   const Real* eddy_viscosity();
   // What holds each mean velocity on its target, by internal axis.

@@ -39,6 +39,8 @@ void Monitor<Real>::read_flow(Readings& readings) {
     throw_if_diverged(setup_, grid.label_shift, {Failure::Cause::velocity, readings.flow.rate},
                       readings.clock);
   }
+  if (grid.layout.radius == 2)
+    readings.wide = diagnostics_.dissipation_by(state_.given.equation.wide);
   readings.walls = diagnostics_.reduce(WallReduction<Real>{
       grid, velocity, state_.given.boundary.beside_no_slip(grid), state_.bodies.mask(),
       state_.given.viscosity, diagnostics_.eddy_viscosity()});
@@ -64,6 +66,8 @@ void Monitor<Real>::read_scalar(int n, Readings& readings) {
     throw_if_diverged(setup_, grid.label_shift, {Failure::Cause::scalar, scalar.sums.worst},
                       readings.clock);
   }
+  scalar.dissipation =
+      diagnostics_.reduce(ScalarDissipationReduction<Real>{scalars_.rate_stage(n, nullptr)});
   scalar.boundary = diagnostics_.reduce(
       BoundaryFluxReduction<Real>{scalars_.rate_stage(n, nullptr), scalar.offset});
   if (state_.bodies.any()) scalar.body_fluxes = diagnostics_.scalar_rates(n).body_fluxes;

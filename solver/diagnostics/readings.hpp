@@ -15,6 +15,7 @@ struct Readings {
   struct OfScalar {
     double offset = 0;  // which the sums and the probes lack
     ScalarSums sums;
+    ScalarDissipation dissipation;
     BoundaryFluxes boundary;
     std::vector<double> body_fluxes;
     std::vector<double> probed;
@@ -24,6 +25,7 @@ struct Readings {
   const Clock& clock;
   double fluid_volume;
   FlowSums flow{};
+  WideDissipation wide{};
   WallSums walls{};
   std::array<double, 3> bulk_acceleration{};
   std::vector<Load> loads{};

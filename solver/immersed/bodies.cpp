@@ -145,10 +145,16 @@ Mask Bodies<Real>::make_mask(const Holds& holds) const {
       mark(near.cell, Mask::inert);
     }
   }
+  // The exchange comes first: in 2D a plane brings the padding that holds the next one's ghosts.
+  std::uint8_t* on_device = storage_.upload(whole);
+  exchange_halo(communicator_, grid_, on_device + layout.origin, {ghost_width, ghost_width});
+  Device& device = storage_.device();
+  device.copy(whole.data(), on_device, whole.size());
+  device.wait();
   wrap_ghosts(grid_, whole);
-  std::uint8_t* field = storage_.upload(whole) + layout.origin;
-  exchange_halo(communicator_, grid_, field, {ghost_width, ghost_width});
-  return {field};
+  device.copy(on_device, whole.data(), whole.size());
+  device.wait();
+  return {on_device + layout.origin};
 }
 
 template <class Real>

@@ -32,7 +32,7 @@ void start_halo_exchange(Communicator& communicator, const Grid<Real>& grid,
   const auto [lower_edge, upper_edge] = grid.axis[slab_axis].edge;
   const int planes = grid.cells(slab_axis);
   const std::int64_t plane = grid.layout.strides.plane;
-  const Index corner{0, grid.layout.is_2d ? 0 : -ghost_width, 0};
+  const Index corner{0, grid.layout.is_2d ? 0 : -grid.layout.ghosts, 0};
 
   Exchange exchange;
   for (const auto& [field, halo] : requests) {

@@ -86,6 +86,20 @@ double longest_accurate_step(const Case& setup, double explicit_dt) {
   return std::min(64 * explicit_dt, std::max(decay_time / 100, explicit_dt));
 }
 
+// The highest CFL rate of explicit diffusion along each of the user's axes.
+std::array<double, 3> diffusive_rates(const Case& setup,
+                                      const CflCoefficients<double>& coefficients) {
+  std::array<double, 3> rates{};
+  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
+    const AxisMetrics line(setup, axis);
+    rates[axis] =
+        coefficients.per_curvature[0] * std::ranges::max(tabulate(0, line.cells(), [&](int i) {
+          return (1 / line.gap(i) + 1 / line.gap(i + 1)) / line.width(i);
+        }));
+  }
+  return rates;
+}
+
 }  // namespace
 
 double outer_length(const Case& setup) {
@@ -97,33 +111,56 @@ double outer_length(const Case& setup) {
   return least[0] < never ? least[0] : least[1];
 }
 
-CflCoefficients<double> explicit_cfl_coefficients(const Case& setup) {
-  double per_curvature = setup.viscosity * 2 / real_stability_limit;
+CflCoefficients<double> explicit_cfl_coefficients(const Case& setup, const TimeScheme& scheme) {
+  const bool is_fourth = setup.order == 4;
+  const double per_diffusivity = (is_fourth ? fourth_order_curvature : 1) * 2;
+  double per_crossing = (is_fourth ? fourth_order_wavenumber : 1) / scheme.imaginary_limit;
+  if (setup.advection == Advection::upwind)
+    per_crossing = std::max(per_crossing, 1 / upwind_courant_limit);
+  double per_curvature = setup.viscosity * per_diffusivity / scheme.real_limit;
   // The stress's transposed part, which would vanish for a uniform eddy viscosity, adds half again.
-  double per_eddy_curvature = 1.5 * 2 / real_stability_limit;
+  double per_eddy_curvature = 1.5 * 2 / scheme.real_limit;
   for (const Scalar& scalar : setup.scalars) {
-    per_eddy_curvature =
-        std::max(per_eddy_curvature, bounded_rate_per_curvature / setup.turbulence.prandtl);
-    per_curvature = std::max(per_curvature, scalar.diffusivity * bounded_rate_per_curvature);
+    const bool is_bounded = scalar.advection == ScalarAdvection::bounded;
+    const double per_own =
+        is_bounded ? bounded_rate_per_curvature : per_diffusivity / scheme.real_limit;
+    if (is_bounded) per_crossing = bounded_rate_per_crossing;
+    per_eddy_curvature = std::max(per_eddy_curvature, per_own / setup.turbulence.prandtl);
+    per_curvature = std::max(per_curvature, scalar.diffusivity * per_own);
   }
-  return {setup.scalars.empty() ? 1 / imaginary_stability_limit : bounded_rate_per_crossing,
-          {per_curvature, per_curvature, per_curvature},
-          per_eddy_curvature};
+  return {per_crossing, {per_curvature, per_curvature, per_curvature}, per_eddy_curvature};
+}
+
+// Four stages reach 1.63 times as far on the imaginary axis, but hardly further on the real one. So
+// they do not pay where diffusion or upwinding limits the step, and they keep no bounds.
+const TimeScheme& soonest_explicit_scheme(const Case& setup) {
+  const TimeControl& time = setup.time;
+  if (setup.scheme == Scheme::four_stages) return four_stages;
+  if (setup.scheme == Scheme::shu_osher || setup.order != 4 || time.dt ||
+      std::ranges::count(setup.scalars, ScalarAdvection::bounded, &Scalar::advection) > 0) {
+    return shu_osher;
+  }
+  const double other_dt =
+      std::min({time.max_dt.value_or(never), setup.output.interval.value_or(never),
+                PrescribedValues(setup).oscillation_dt(setup.initial.time.value_or(0))});
+  const auto time_per_stage = [&](const TimeScheme& scheme) {
+    const CflCoefficients<double> coefficients = explicit_cfl_coefficients(setup, scheme);
+    const SampledLimits at_start = sampled_limits(setup, scheme);
+    const auto [x, y, z] = diffusive_rates(setup, coefficients);
+    const double advective = std::max(at_start.advective_rate,
+                                      expected_advective_rate(setup, coefficients.per_crossing));
+    return std::min({time.cfl / (advective + x + y + z), at_start.inviscid_dt, other_dt}) /
+           scheme.stage_count();
+  };
+  return time_per_stage(four_stages) > time_per_stage(shu_osher) ? four_stages : shu_osher;
 }
 
 DiffusionPlan plan_diffusion(const Case& setup) {
   if (setup.diffusion == Diffusion::explicit_steps || strongest_diffusivity(setup) == 0) return {};
-  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup);
-  std::array<double, 3> rate{};
-  for (int axis = 0; axis < setup.mesh.dimensions; ++axis) {
-    const AxisMetrics line(setup, axis);
-    rate[axis] =
-        cfl_coefficients.per_curvature[0] * std::ranges::max(tabulate(0, line.cells(), [&](int i) {
-          return (1 / line.gap(i) + 1 / line.gap(i + 1)) / line.width(i);
-        }));
-  }
+  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup, wray);
+  std::array<double, 3> rate = diffusive_rates(setup, cfl_coefficients);
   const TimeControl& time = setup.time;
-  const SampledLimits at_start = sampled_limits(setup);
+  const SampledLimits at_start = sampled_limits(setup, wray);
   const double advective = std::max(at_start.advective_rate,
                                     expected_advective_rate(setup, cfl_coefficients.per_crossing));
   const double start = setup.initial.time.value_or(0);

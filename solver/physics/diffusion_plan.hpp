@@ -6,6 +6,7 @@
 
 #include "kernels/momentum/stencil.hpp"
 #include "solver/case/case.hpp"
+#include "solver/time/runge_kutta.hpp"
 
 namespace squall {
 
@@ -39,6 +40,9 @@ DiffusionPlan plan_diffusion(const Case& setup);
 double outer_length(const Case& setup);
 
 // The coefficients as they are if all diffusion is explicit.
-CflCoefficients<double> explicit_cfl_coefficients(const Case& setup);
+CflCoefficients<double> explicit_cfl_coefficients(const Case& setup, const TimeScheme& scheme);
+
+// Three stages or four, whichever covers a given time with fewer. Chosen from the case alone.
+const TimeScheme& soonest_explicit_scheme(const Case& setup);
 
 }  // namespace squall

@@ -15,7 +15,7 @@ constexpr Halo eddy_halo{1, 1};
 Needs subgrid_needs(const Subdomain& /*local*/) {
   return {.fields = {{.name = eddy_name,
                       .halo = eddy_halo,
-                      .exchanges = 1,
+                      .is_sent_each_stage = false,
                       .stored = FieldDeclaration::Stored::nowhere}},
           .amends = Amends::nothing};
 }
@@ -100,7 +100,7 @@ void EddyViscosity<Real>::update(double fraction) {
       grid.boundary_cells([&](int d, int side) { return model_.is_modelled[d][side]; }),
       ModelWalls<Real>{near_walls, model_.eddy});
   exchange_halo(state_.communicator, grid, model_.eddy, eddy_halo);
-  backend.for_each(ghost_shell(grid, eddy_halo.above),
+  backend.for_each(ghost_shell(grid, eddy_halo.below, eddy_halo.above),
                    FillCentredGhosts<Real>{grid, boundary_, model_.eddy, state_.control, fraction});
 }
 

@@ -19,11 +19,10 @@ Needs flow_needs(const Subdomain& local) {
   Needs needs = Needs::none();
   for (int axis = 0; axis < local.setup.mesh.dimensions; ++axis) {
     needs.fields.push_back({.name = velocity_name(axis),
-                            .halo = velocity_halo,
-                            .exchanges = stages,
+                            .halo = velocity_halo(local.layout),
                             .component = local.axes.internal[axis]});
   }
-  needs.fields.push_back({.name = potential_name, .halo = potential_halo, .exchanges = stages});
+  needs.fields.push_back({.name = potential_name, .halo = potential_halo(local.layout)});
   // Two velocities: the Runge-Kutta registers of a step, and the diagnostics' room between steps.
   needs.fields.push_back(
       {.name = scratch_name, .copies = 2 * local.setup.mesh.dimensions, .stored = Stored::nowhere});
@@ -34,8 +33,9 @@ Needs flow_needs(const Subdomain& local) {
 template <class Real>
 void upload_tables(const Subdomain& local, Storage& storage) {
   const Grid<Real> grid = make_grid<Real>(local.setup, local.axes, local.slab, storage);
-  const DeviceCase<Real> given(local.setup, local.axes, grid, local.diffusion, storage);
-  make_bulk_flow(local.setup, local.axes, 1, storage);
+  const DeviceCase<Real> given(local.setup, local.axes, grid, local.diffusion, *local.scheme, {},
+                               storage);
+  make_bulk_flow(local.setup, local.axes, *local.scheme, 1, storage);
   storage.allocate<Control>(2);  // the step's, and that of the diagnostics
 }
 
@@ -54,6 +54,7 @@ Costs flow_costs(const Subdomain& local) {
 void add_flow_columns(const Case& setup, MonitorColumns& columns) {
   const auto dissipation = [viscosity = setup.viscosity](const Readings& now) {
     double total = viscosity * (now.flow.squared_gradient + now.walls.squared_gradient);
+    total += now.wide.viscous;
     for (const Load& load : now.loads) total += load.dissipation;
     return total / now.fluid_volume;
   };
@@ -66,7 +67,9 @@ void add_flow_columns(const Case& setup, MonitorColumns& columns) {
        {"kinetic_energy", [](const Readings& now) { return now.flow.energy / now.fluid_volume; }},
        {"dissipation", dissipation},
        {"max_divergence", [](const Readings& now) { return now.flow.max_divergence; },
-        [](const FlowScales& size) { return size.speed / size.cell; }}});
+        [](const FlowScales& size) { return size.speed / size.cell; }},
+       {"numerical_dissipation",
+        [](const Readings& now) { return now.wide.numerical / now.fluid_volume; }}});
 }
 
 void add_bulk_flow_columns(const Case& setup, MonitorColumns& columns) {
@@ -105,9 +108,10 @@ void add_wall_columns(const Case& setup, MonitorColumns& columns) {
 }  // namespace
 
 Traffic velocity_exchange(const Subdomain& local) {
-  const int planes = stages * (2 * local.setup.mesh.dimensions - 1);
+  const int messages = local.stages() * (2 * local.setup.mesh.dimensions - 1);
+  const int planes = messages * local.layout.radius;
   return {.bytes = static_cast<double>(planes * local.bytes(local.layout.strides.plane)),
-          .messages = planes};
+          .messages = messages};
 }
 
 const Feature flow_feature{.is_used = [](const Subdomain&) { return true; },
@@ -122,7 +126,7 @@ const Feature bulk_flow_feature{
                                      [](const auto& target) { return target.has_value(); });
         },
     .needs = [](const Subdomain&) { return Needs::none(); },
-    .costs = [](const Subdomain&) { return Costs{.traffic = {.gathers = stages}}; },
+    .costs = [](const Subdomain& local) { return Costs{.traffic = {.gathers = local.stages()}}; },
     .add_columns = add_bulk_flow_columns};
 
 // Walls act through the ghosts alone.

@@ -13,9 +13,9 @@ inline std::string velocity_name(int user_axis) {
 inline constexpr const char* potential_name = "potential";
 inline constexpr const char* scratch_name = "scratch fields";
 
-// Projecting the velocity's lower ghost takes one more plane of the potential.
-inline constexpr Halo velocity_halo{1, 1};
-inline constexpr Halo potential_halo{velocity_halo.below + 1, velocity_halo.above};
+// Projecting the velocity's lowest ghost takes one more plane of the potential.
+inline Halo velocity_halo(const Layout& layout) { return {layout.radius, layout.radius}; }
+inline Halo potential_halo(const Layout& layout) { return {layout.radius + 1, layout.radius}; }
 
 // What State::start_velocity_exchange() sends in a step.
 Traffic velocity_exchange(const Subdomain& local);

@@ -35,7 +35,8 @@ Costs implicit_costs(const Subdomain& local) {
   if (!local.setup.bodies.empty()) costs.bytes += fields * local.layout.size * sizeof(float);
   if (capacity.columns > 0) {
     const std::int64_t columns = fields * local.layout.cells[0] * local.layout.cells[1];
-    costs.traffic = tridiagonal_traffic(local, stages * (1 + scalars), stages * columns, false);
+    costs.traffic =
+        tridiagonal_traffic(local, local.stages() * (1 + scalars), local.stages() * columns, false);
   }
   return costs;
 }

@@ -51,7 +51,6 @@ Needs scalar_needs(const Subdomain& local) {
     needs.fields.push_back({.name = scalar.name,
                             .copies = registers,
                             .halo = scalar_halo,
-                            .exchanges = stages,
                             .stored = FieldDeclaration::Stored::in_snapshots_too,
                             .offset = offset_of(local.setup, scalar)});
   }
@@ -79,6 +78,17 @@ void add_scalar_columns(const Case& setup, int n, MonitorColumns& columns) {
   add_value("mean", [](const ScalarSums& sums) { return sums.integral / sums.volume; });
   add_value("min", [](const ScalarSums& sums) { return -sums.lowest_negated; });
   add_value("max", [](const ScalarSums& sums) { return sums.highest; });
+  const auto add_dissipation = [&](const char* name, double ScalarDissipation::* part) {
+    columns.push_back({prefix + name,
+                       [=](const Readings& now) {
+                         return now.scalars[n].dissipation.*part / now.scalars[n].sums.volume;
+                       },
+                       [n](const FlowScales& size) {
+                         return size.speed * size.scalars[n] * size.scalars[n] / size.length;
+                       }});
+  };
+  add_dissipation("dissipation", &ScalarDissipation::diffusive);
+  add_dissipation("numerical_dissipation", &ScalarDissipation::numerical);
   for (int face = 0; face < 2 * setup.mesh.dimensions; ++face) {
     const int axis = face / 2;
     const int side = face % 2;
@@ -144,6 +154,10 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
   stage.grid = state_.grid;
   stage.mask = diffusing.mask;
   stage.diffusivity = state_.plan.template explicit_part<Real>(scalar.diffusivity, axes.user);
+  stage.is_central = scalar.advection == ScalarAdvection::central;
+  if (stage.is_central) {
+    stage.wide = wide_scheme<Real>(setup_.order, Advection::central, stage.diffusivity);
+  }
   stage.inv_prandtl = static_cast<Real>(1 / setup_.turbulence.prandtl);
   stage.source = formulas.source;
   for (int c = 0; c < 3; ++c) stage.lift[c] = static_cast<Real>(scalar.buoyancy[axes.user[c]]);
@@ -242,7 +256,7 @@ void Scalars<Real>::fill_ghosts(const One& scalar, int set, double fraction) {
   const Grid<Real>& grid = state_.grid;
   exchange_halo(state_.communicator, grid, scalar.registers[set], scalar_halo);
   state_.backend->for_each(
-      ghost_shell(grid, scalar_halo.above),
+      ghost_shell(grid, scalar_halo.below, scalar_halo.above),
       FillCentredGhosts<Real>{grid, scalar.diffusing.boundary, scalar.registers[set],
                               state_.control, fraction, scalar.stage.lift});
 }

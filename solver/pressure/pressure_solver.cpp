@@ -57,7 +57,7 @@ Costs pressure_costs(const Subdomain& local) {
   const int partitions = divide_up(rows, rows_per_partition(rows, local.on_gpu));
   const std::size_t work_space = local.on_gpu && multiplies ? product_work_bytes : 0;
   return {local.bytes(values) + work_space + capacity_for(partitions, columns).bytes(local),
-          tridiagonal_traffic(local, stages, std::int64_t{stages} * columns, true)};
+          tridiagonal_traffic(local, local.stages(), std::int64_t{local.stages()} * columns, true)};
 }
 
 template <class Real>

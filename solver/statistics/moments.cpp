@@ -11,7 +11,7 @@ Moments<Real>::Moments(const Case& setup, State<Real>& state, const Scalars<Real
       diagnostics_(diagnostics),
       plan_(plan),
       reducer_(reducer),
-      stresses_{state.grid, setup.viscosity},
+      stresses_{state.grid, setup.viscosity, state.given.equation.wide},
       inv_prandtl_(1 / setup.turbulence.prandtl) {
   for (int d = 0; d < 3; ++d) {
     if (!plan.weights[d].empty()) weights_[d] = state.storage.upload(plan.weights[d]);

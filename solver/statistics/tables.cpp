@@ -144,7 +144,7 @@ bool Tables<Real>::read(const std::vector<Entry>& entries, const ArrayInfo& arra
                         entry->what,
                         entry->table->view(entry->copy).read_only(),
                         as_places(entry->places),
-                        {state_.grid, setup_.viscosity},
+                        {state_.grid, setup_.viscosity, state_.given.equation.wide},
                         entry->means,
                         nullptr};
   in_pieces(state_, array, owned(*entry).low, sizeof(double), first, data,

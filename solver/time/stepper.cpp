@@ -17,7 +17,7 @@ Stepper<Real>::Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real
       state_(state),
       eddy_viscosity_(eddy_viscosity),
       scalars_(scalars),
-      table_(setup.scheme == Scheme::wray || state_.needs.carries_pressure ? wray : shu_osher),
+      table_(state.scheme.stages),
       rule_(state.given.rule),
       prescribed_(setup),
       skips_row_ghosts_(state.backend->wraps_rows(state.grid) && !state.needs.reads_row_ghosts) {
@@ -31,7 +31,7 @@ void Stepper<Real>::step(const Registers& velocity) {
   state_.backend->for_each(single_cell, BeginStep{state_.control, rule_});
   eddy_viscosity_.update(0);
   if (keeps_potential()) state_.outlets->begin_step();
-  for (int n = 0; n < stages; ++n) take_stage(table_[n], n, velocity);
+  for (int n = 0; n < std::ssize(table_); ++n) take_stage(table_[n], n, velocity);
 }
 
 // The result is left unprojected, beside its potential; the next stage projects it as it reads.
@@ -39,7 +39,7 @@ template <class Real>
 void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& velocity) {
   State<Real>& state = state_;
   const StageInterval interval{state.control, rk.starts_at, rk.ends_at,
-                               table_[(number + stages - 1) % stages].length()};
+                               (number == 0 ? table_.back() : table_[number - 1]).length()};
   Stage<Real> stage = state.blank_stage();
   rk.apply_to(stage, velocity);
   scalars_.add_buoyancy(stage.equation, rk.current);
@@ -60,10 +60,9 @@ void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& v
   state.fill_ghosts(stage.next, state.potential, rk.ends_at, !skips_row_ghosts_);
 }
 
-// Wray's stages keep an increment, and Shu and Osher's the step's first velocity.
 template <class Real>
 PotentialWeights Stepper<Real>::potential_weights(const RkStage& rk) const {
-  if (&table_ == &wray) return {state_.control, rk.length()};
+  if (state_.scheme.keeps_increment) return {state_.control, rk.length()};
   return {state_.control, rk.weights.tendency, keeps_potential() ? rk.weights.kept : 0};
 }
 
@@ -238,6 +237,19 @@ void Stepper<Real>::follow_jump() {
   const double shrinks_by = control_.clock.dt / last_dt;
   for (double& part : bulk_correction) part *= shrinks_by;
   if (state_.needs.carries_pressure) set_potential(earlier.get(), shrinks_by, bulk_correction);
+}
+
+template <class Real>
+void Stepper<Real>::start_upwinding() {
+  const Real& per_crossing = state_.given.equation.cfl_coefficients.per_crossing;
+  const double before = per_crossing;
+  state_.start_upwinding();
+  state_.fill_ghosts_of_state();
+  recorded_step_ = {};
+  const ArgMax rate = control_.rates.of_flow();
+  control_.rates.flow[0] =
+      ArgMax::of(magnitude_bits(rate.value() * (per_crossing / before)), rate.label());
+  write_control();
 }
 
 template <class Real>

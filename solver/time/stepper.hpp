@@ -33,6 +33,8 @@ class Stepper {
   }
   // Takes the state to the far side of that switch, with no step. advance() does so unasked.
   void pass_switch();
+  // Goes on with upwinding, from the same state.
+  void start_upwinding();
   // As Simulation::advance().
   bool advance(std::int64_t last_step, double until, double last_sample);
 
@@ -44,7 +46,7 @@ class Stepper {
   // Whether the stages keep the step's first velocity unprojected, so that each solve absorbs the
   // gradient of its potential.
   [[nodiscard]] bool keeps_potential() const {
-    return &table_ == &shu_osher && !state_.backend->projects_in_place();
+    return !state_.scheme.keeps_increment && !state_.backend->projects_in_place();
   }
   [[nodiscard]] PotentialWeights potential_weights(const RkStage& rk) const;
   void predict_rates(bool over_next_step);
@@ -69,7 +71,7 @@ class Stepper {
   State<Real>& state_;
   EddyViscosity<Real>& eddy_viscosity_;
   Scalars<Real>& scalars_;
-  const RungeKutta& table_;
+  std::span<const RkStage> table_;
   StepRule rule_;  // for the device: with the bulk flow, whose formulas only that can evaluate
   PrescribedValues prescribed_;
   TimeWindow window_;

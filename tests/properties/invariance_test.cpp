@@ -58,14 +58,16 @@ TEST_F(Properties, APatchMayLieAnywhereInAPeriodicBox) {
 
 // The first steps of a run are cautious by a share of time.end, which is in the same units.
 TEST_F(Properties, TheUnitsDoNotMatter) {
+  // Upwinding would start at a given step, and so at another time once the steps differ at all.
+  const std::string central = "solver.advection=central";
   for_each_text(
       [](int seed) { return driven_patch(seed); },
       [&](int seed, const std::string& text) {
         Dice dice(seed + 1000);
         const double length = std::pow(10, dice.real(-5, 5));
         const double time = std::pow(10, dice.real(-5, 5));
-        Trial first(case_of(text, {"time.end=3"}));
-        Trial scaled(case_of(driven_patch(seed, 0, length, time), {R"(time.end="3*T")"}));
+        Trial first(case_of(text, {"time.end=3", central}));
+        Trial scaled(case_of(driven_patch(seed, 0, length, time), {R"(time.end="3*T")", central}));
         const double energy =
             first.to_time(3).monitor("kinetic_energy") * std::pow(length / time, 2);
         expect_within(1e-3, scaled.to_time(3 * time).monitor("kinetic_energy") / energy - 1,

@@ -42,15 +42,16 @@ TEST_F(Properties, AnIsolatedFlowKeepsItsMomentumAndScalars) {
 
 // The step is so short that Runge-Kutta's own loss is below round-off.
 TEST_F(Properties, AnIsolatedIdealFluidKeepsItsEnergy) {
-  for_each_case(
-      {.is_isolated = true, .least_cells = 3}, [&](int /*seed*/, const std::string& text) {
-        const Case setup = case_of(text, {"fluid.viscosity=0", "turbulence=none", "time.dt=2e-6"});
-        Trial start(setup);
-        Trial end(setup);
-        end.to_step(5);
-        expect_within(1e-14, kinetic_energy(end) / kinetic_energy(start) - 1, "energy");
-        EXPECT_GE(velocity_difference(start, end), 1e-8);
-      });
+  for_each_case({.is_isolated = true, .least_cells = 3},
+                [&](int /*seed*/, const std::string& text) {
+                  const Case setup = case_of(text, {"fluid.viscosity=0", "turbulence=none",
+                                                    "solver.advection=central", "time.dt=2e-6"});
+                  Trial start(setup);
+                  Trial end(setup);
+                  end.to_step(5);
+                  expect_within(1e-14, kinetic_energy(end) / kinetic_energy(start) - 1, "energy");
+                  EXPECT_GE(velocity_difference(start, end), 1e-8);
+                });
 }
 
 TEST_F(Properties, SwappingAxesSwapsTheSolution) {

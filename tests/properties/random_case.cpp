@@ -26,6 +26,7 @@ class CaseMaker {
     for (int n = dice_.whole(0, 2); n > 0; --n) add_scalar(fmt::format("scalar.s{}", n));
     for (int n = has_bodies ? dice_.whole(1, 2) : 0; n > 0; --n)
       add_body(fmt::format("body.b{}", n));
+    add_schemes();
   }
 
   [[nodiscard]] const std::string& text() const { return text_; }
@@ -121,6 +122,14 @@ class CaseMaker {
     for (int d = 0; d < dimensions_; ++d) {
       if (is_periodic(d) && dice_.one_in(3))
         set_word("forcing.bulk_velocity." + name(d), "0.3 + t");
+    }
+  }
+
+  void add_schemes() {
+    set("solver.order", dice_.one_of({2, 4}));
+    if (dice_.one_in(3)) set_word("solver.advection", "upwind");
+    for (std::size_t n = 1; n <= body_conditions_.size(); ++n) {
+      if (dice_.one_in(2)) set_word(fmt::format("scalar.s{}.advection", n), "central");
     }
   }
 

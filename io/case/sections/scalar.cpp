@@ -6,6 +6,9 @@
 namespace squall::input {
 namespace {
 
+constexpr auto scalar_advections = std::to_array<Choice<ScalarAdvection>>(
+    {{"central", ScalarAdvection::central}, {"bounded", ScalarAdvection::bounded}});
+
 void read_face(Setting& faces, int axis, int side, Scalar& scalar, CaseReader& reader) {
   const std::string face = face_name(axis, side);
   const BoundaryKind kind = reader.setup().boundary[axis][side].kind;
@@ -32,8 +35,8 @@ Scalar read_scalar(Setting& table, CaseReader& reader) {
   check_name(table, {"component", "face_velocity_x", "face_velocity_y", "face_velocity_z",
                      "unprojected_velocity_x", "unprojected_velocity_y", "unprojected_velocity_z",
                      "potential", "physics", "state", "progress", "checksums"});
-  table.allow_only(
-      {"diffusivity", "initial", "noise", "source", "boundary", "buoyancy", "reference"});
+  table.allow_only({"diffusivity", "initial", "noise", "source", "boundary", "buoyancy",
+                    "reference", "advection"});
   const auto zero_or = [&](std::string_view key) -> const Setting& {
     return table.with_default(key, Setting::of_integer(0));
   };
@@ -46,6 +49,8 @@ Scalar read_scalar(Setting& table, CaseReader& reader) {
   const std::array<Expression, 3> buoyancy = reader.vector(table, "buoyancy", "");
   for (int axis = 0; axis < 3; ++axis) scalar.buoyancy[axis] = buoyancy[axis]();
   read_faces(table, scalar, reader);
+  if (const Setting* advection = table.find("advection"))
+    scalar.advection = advection->meaning(scalar_advections);
   if (const Setting* reference = table.find("reference")) {
     scalar.reference = reader.expression(*reference, reader.field_variables("xyz"));
   }

@@ -16,6 +16,11 @@ constexpr auto diffusions = std::to_array<Choice<Diffusion>>({
     {"explicit", Diffusion::explicit_steps},
     {"implicit", Diffusion::implicit_steps},
 });
+constexpr auto advections = std::to_array<Choice<Advection>>({
+    {"auto", Advection::automatic},
+    {"central", Advection::central},
+    {"upwind", Advection::upwind},
+});
 
 }  // namespace
 
@@ -49,9 +54,16 @@ Precision read_precision(Setting& section, Precision fallback) {
 void read_solver(Setting& section, CaseReader& reader) {
   section.check_choice("precision", names_of(precisions));
   section.check_choice("diffusion", names_of(diffusions));
-  section.allow_only({"precision", "diffusion"});
+  section.check_choice("advection", names_of(advections));
+  section.allow_only({"precision", "order", "advection", "diffusion"});
   Case& setup = reader.setup();
   setup.precision = read_precision(section, setup.precision);
+  const Setting& order = section.with_default("order", Setting::of_integer(setup.order));
+  const double number = reader.number(order);
+  if (number != 2 && number != 4) order.fail_expecting("2 or 4");
+  setup.order = static_cast<int>(number);
+  setup.advection =
+      section.with_default("advection", Setting::of_string("auto")).meaning(advections);
   setup.diffusion =
       section.with_default("diffusion", Setting::of_string("auto")).meaning(diffusions);
 }

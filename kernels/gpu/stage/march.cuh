@@ -228,4 +228,20 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
   if (threadIdx.x == 0) block_momentum[blockIdx.x] = momentum;
 }
 
+// Returns how it has cut the slab. `block_momentum` has room for most_marches().
+template <class Terms, class Shape, class Real, class Scalar = std::monostate>
+Marches launch_stage(const Queue& queue, const Stage<Real>& stage, Momentum* block_momentum,
+                     const Scalar& scalar = {}) {
+  static_assert(Terms::radius == Shape::radius);
+  // The rounding of a sum over the marches must not depend on concurrent cases.
+  const Marches marches =
+      Marches::of<Shape>(stage.grid.layout.cells,
+                         stage.sums_momentum ? queue.multiprocessors : queue.own_multiprocessors());
+  launch_marches<Shape>(queue, stage_kernel<Real, Terms, Shape, Scalar>, marches, stage, scalar,
+                        block_momentum);
+  if (stage.sums_momentum)
+    merge_blocks(queue, block_momentum, marches.blocks(), &stage.control->momentum);
+  return marches;
+}
+
 }  // namespace squall::gpu

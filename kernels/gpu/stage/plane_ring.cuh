@@ -18,11 +18,13 @@ template <class Real, class Shape>
 struct TileStencil {
   static constexpr ExtraField extra = Shape::extra;
 
-  std::array<const Real*, 3> planes;  // the cell's address in planes k - 1, k and k + 1
+  // The cell's address in the planes from k - radius to k + radius.
+  std::array<const Real*, 2 * Shape::radius + 1> planes;
 
   [[nodiscard]] SQUALL_INLINE bool spans(int d) const { return d != 1 || !Shape::is_2d; }
   SQUALL_INLINE Real operator()(int c, const Index& offset) const {
-    return planes[offset[2] + 1][Shape::start(c) + offset[0] + offset[1] * Shape::pitch];
+    return planes[offset[2] + Shape::radius]
+                 [Shape::start(c) + offset[0] + offset[1] * Shape::pitch];
   }
   [[nodiscard]] SQUALL_INLINE auto extra_field() const {
     return [*this](const Index& offset) { return (*this)(3, offset); };
@@ -45,9 +47,8 @@ class PlaneRing {
       const Index cell = Shape::copied_cell(copy);
       const int i = corner[0] + cell[0];
       const int j = corner[1] + cell[1];
-      const int extra = Shape::extra == ExtraField::scalar ? 1 : 0;
-      const bool wanted =
-          copy < Shape::copies && i <= grid.cells(0) + extra && j <= grid.cells(1) + extra;
+      const bool wanted = copy < Shape::copies && i < grid.cells(0) + Shape::reach &&
+                          j < grid.cells(1) + Shape::reach;
       const int from = tiles_wrap_rows(grid) ? image(grid, {i, 0, 0})[0] : i;
       source_[n] = wanted ? static_cast<int>(grid.offset({from, j, 0})) : no_copy;
     }
@@ -57,7 +58,7 @@ class PlaneRing {
     halo_place_ = share < Shape::halo_cells ? Shape::place(halo[0], halo[1]) : 0;
     SQUALL_UNROLL
     for (int d = 0; d < 2; ++d) {
-      const int i = min(corner[d] + halo[d], grid.cells(d));
+      const int i = min(corner[d] + halo[d], grid.cells(d) + Shape::radius - 1);
       halo_inv_gap_[d] = grid.axis[d].template spacing<UniformPlanes>(i).inv_gap;
     }
   }
@@ -132,7 +133,11 @@ class PlaneRing {
   }
 
   [[nodiscard]] __device__ Stencil stencil(int k, int place) const {
-    return {{velocity(k - 1) + place, velocity(k) + place, velocity(k + 1) + place}};
+    Stencil around;
+    SQUALL_UNROLL
+    for (int n = 0; n <= 2 * Shape::radius; ++n)
+      around.planes[n] = velocity(k + n - Shape::radius) + place;
+    return around;
   }
 
  private:
@@ -151,11 +156,11 @@ class PlaneRing {
 
   [[nodiscard]] __device__ Real* velocity(int k) const {
     return shared_ + Shape::potential_slots * Shape::plane_size +
-           static_cast<unsigned>(k + ghost_width) % Shape::velocity_slots * Shape::slot_size;
+           static_cast<unsigned>(k + Shape::radius + 1) % Shape::velocity_slots * Shape::slot_size;
   }
   [[nodiscard]] __device__ Real* potential(int k) const {
-    return shared_ +
-           static_cast<unsigned>(k + ghost_width) % Shape::potential_slots * Shape::plane_size;
+    return shared_ + static_cast<unsigned>(k + Shape::radius + 1) % Shape::potential_slots *
+                         Shape::plane_size;
   }
 
   Real* shared_;

@@ -14,19 +14,12 @@ TiledStage<Real>::TiledStage(Storage& storage, const Layout& layout)
 template <class Real>
 template <class Terms, class Shape, class Scalar>
 void TiledStage<Real>::march(const Stage<Real>& stage, const Scalar& scalar) {
-  // The rounding of a sum over the marches must not depend on concurrent cases.
-  marches_ = Marches::of<Shape>(stage.grid.layout.cells, stage.sums_momentum
-                                                             ? queue_.multiprocessors
-                                                             : queue_.own_multiprocessors());
-  launch_marches<Shape>(queue_, stage_kernel<Real, Terms, Shape, Scalar>, marches_, stage, scalar,
-                        block_momentum_);
-  if (stage.sums_momentum) {
-    merge_blocks(queue_, block_momentum_, marches_.blocks(), &stage.control->momentum);
-  }
+  marches_ = launch_stage<Terms, Shape>(queue_, stage, block_momentum_, scalar);
 }
 
 template <class Real>
 void TiledStage<Real>::advance(const Stage<Real>& stage) {
+  if (stage.grid.layout.radius == 2) return advance_wide(stage);
   with_terms(stage.grid, stage.equation, [&]<class Terms>(Terms) {
     if constexpr (Terms::dimensions == 2) {
       if constexpr (Terms::uniform_planes && Terms::forces == Forces::constant) {
@@ -54,7 +47,7 @@ void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>
     if constexpr (Terms::dimensions == 3 && !Terms::eddy_viscous &&
                   (lifts || Terms::forces == Forces::constant)) {
       // The buoyant scalar is read from the tile, so it must be the fused one.
-      if (!scalar.has_extras() && lifts == (scalar.buoyancy > 0) &&
+      if (stage.grid.layout.radius == 1 && !scalar.has_extras() && lifts == (scalar.buoyancy > 0) &&
           fits<Shape>(queue_.shared_bytes)) {
         return march<Terms, Shape>(stage, scalar);
       }

@@ -25,6 +25,7 @@ class TiledStage {
   void add_tile_edges(const Stage<Real>& stage) const;
 
  private:
+  void advance_wide(const Stage<Real>& stage);
   template <class Terms, class Shape, class Scalar = std::monostate>
   void march(const Stage<Real>& stage, const Scalar& scalar = {});
 

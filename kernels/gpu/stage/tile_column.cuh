@@ -13,6 +13,7 @@ template <class Real, class Source, bool UniformPlanes, class Shape>
 class TileColumn {
  public:
   static constexpr int rows = Shape::rows_per_thread;
+  static constexpr int radius = Shape::radius;
 
   __device__ TileColumn(const Source& source, const Marches& marches, const Real* extra = nullptr)
       : TileColumn(source, marches, extra, marches.corner(blockIdx.x)) {}
@@ -30,26 +31,32 @@ class TileColumn {
   // To march, the whole block calls begin(), then await(k) and project_above(k) for each plane.
   __device__ void begin() const {
     const auto thread = static_cast<int>(threadIdx.x);
-    ring_.fetch_potential(first_ - 2);
-    ring_.fetch(first_ - 1);
-    ring_.fetch(first_);
-    if (const int k = first_ - 1 + thread; k <= end_) {
-      shared().along_march[thread] = source_.grid.axis[2].spacing(k);
+    ring_.fetch_potential(first_ - radius - 1);
+    // Planes come in pairs, for which the ring has room for the potential.
+    SQUALL_UNROLL
+    for (int pair = 0; pair < radius; ++pair) {
+      const int k = first_ - radius + 2 * pair;
+      ring_.fetch(k);
+      ring_.fetch(k + 1);
+      if (pair == 0 && k + thread < end_ + radius) {
+        shared().along_march[thread] = source_.grid.axis[2].spacing(k + thread);
+      }
+      if (pair == 0 && thread < 3) {
+        shared().bulk[thread] = static_cast<Real>(source_.control->bulk_correction[thread]);
+      }
+      ring_.wait();
+      project(k);
+      project(k + 1);
+      __syncthreads();
     }
-    if (thread < 3)
-      shared().bulk[thread] = static_cast<Real>(source_.control->bulk_correction[thread]);
-    ring_.wait();
-    project(first_ - 1);
-    project(first_);
-    __syncthreads();
-    ring_.fetch(first_ + 1);
+    ring_.fetch(first_ + radius);
   }
   __device__ void await(int k) const {
     ring_.wait();
-    if (k + 1 < end_) ring_.fetch(k + 2);
+    if (k + 1 < end_) ring_.fetch(k + radius + 1);
   }
   __device__ void project_above(int k) const {
-    project(k + 1);
+    project(k + radius);
     __syncthreads();
   }
 
@@ -80,7 +87,7 @@ class TileColumn {
     return d == 0 ? along_row_ : across_rows_[r];
   }
   [[nodiscard]] __device__ const Spacing<Real>& along_march(int k) const {
-    return shared().along_march[k - first_ + 1];
+    return shared().along_march[k - first_ + radius];
   }
 
  private:
@@ -98,7 +105,8 @@ class TileColumn {
   }
 
   [[nodiscard]] __device__ Spacing<Real> spacing(int d, int i) const {
-    return source_.grid.axis[d].template spacing<UniformPlanes>(min(i, source_.grid.cells(d)));
+    return source_.grid.axis[d].template spacing<UniformPlanes>(
+        min(i, source_.grid.cells(d) + radius - 1));
   }
 
   __device__ void project(int k) const {

@@ -11,10 +11,12 @@
 namespace squall::gpu {
 
 inline constexpr int longest_march = 64;
+inline constexpr int shared_bytes_of_oldest_card = 64 << 10;
 
 template <class Real, int Width, int Height, int RowsPerThread, int BlocksPerMultiprocessor,
-          ExtraField Field = ExtraField::nothing>
+          ExtraField Field = ExtraField::nothing, int Radius = 1>
 struct Tile {
+  static constexpr int radius = Radius;  // of the stencil
   static constexpr int width = Width;
   static constexpr int height = Height;
   static constexpr int rows_per_thread = RowsPerThread;
@@ -25,20 +27,22 @@ struct Tile {
   static constexpr int component_step = is_2d ? 2 : 1;
   static constexpr int threads = Width * Height / RowsPerThread;
 
-  // Copies are 16 bytes, so the halo along a row is a whole copy wide. Below the tile there are
-  // two rows, as projecting the first takes the potential of the second. A scalar's limiter
-  // reaches two rows to either side.
+  // Copies are 16 bytes, so the halo along a row is of whole copies. Below the tile the halo is one
+  // cell wider than the radius, as projecting a face takes the potential before it. A scalar's
+  // limiter reaches two rows to either side.
   static constexpr int copy_length = 16 / sizeof(Real);
-  static constexpr int rows_below = is_2d ? 0 : 2;
-  static constexpr int rows_above = Field == ExtraField::scalar ? 2 : rows_below / 2;
-  static constexpr int pitch = Width + 2 * copy_length;
+  static constexpr int reach = Field == ExtraField::scalar ? 2 : Radius;
+  static constexpr int columns_below = round_up(Radius + 1, copy_length);
+  static constexpr int rows_below = is_2d ? 0 : Radius + 1;
+  static constexpr int rows_above = is_2d ? 0 : reach;
+  static constexpr int pitch = columns_below + Width + copy_length;
   static constexpr int plane_size = pitch * (rows_below + Height + rows_above);
   static constexpr int copies = plane_size / copy_length;
 
   // In a slot of the ring, component c is a plane from start(c) on, of which it holds only the part
   // that a stencil reads. The other field counts as component 3.
   static constexpr int first_read = is_2d ? 0 : pitch;
-  static constexpr int read_size = pitch * (is_2d ? 1 : Height + 2);
+  static constexpr int read_size = pitch * (is_2d ? 1 : Height + 2 * Radius);
   static constexpr int slot_size = dimensions * read_size +
                                    (Field == ExtraField::eddy_viscosity ? read_size : 0) +
                                    (Field == ExtraField::scalar ? plane_size : 0);
@@ -47,9 +51,9 @@ struct Tile {
     return (is_2d ? c / 2 : c) * read_size - (is_whole ? 0 : first_read);
   }
 
-  // The stencil reads three planes of the velocity while the next arrives; the projection, two
-  // of the potential.
-  static constexpr int velocity_slots = 4;
+  // The stencil reads 2 Radius + 1 planes of the velocity while the next arrives; the projection,
+  // two of the potential.
+  static constexpr int velocity_slots = 2 * Radius + 2;
   static constexpr int potential_slots = 3;
   static constexpr int face_size = (Width + 1) * (Height + 1);  // new faces, for the divergence
   static constexpr int faces_size = (dimensions - 1) * face_size;
@@ -58,7 +62,7 @@ struct Tile {
   // A block's shared memory.
   struct Shared {
     alignas(16) std::array<Real, ring_size> ring;
-    std::array<Spacing<Real>, longest_march + 2> along_march;  // from the plane below the first
+    std::array<Spacing<Real>, longest_march + 2 * Radius> along_march;  // from the first plane read
     std::array<Real, 3> bulk;
     std::array<Real, faces_size> faces;
   };
@@ -66,19 +70,23 @@ struct Tile {
 
   // Of cell (i, j) of the tile, in a plane.
   static SQUALL_INLINE constexpr int place(int i, int j) {
-    return copy_length + i + (rows_below + j) * pitch;
+    return columns_below + i + (rows_below + j) * pitch;
   }
   // The first cell of the nth copy.
   static SQUALL_INLINE constexpr Index copied_cell(int n) {
-    return {n * copy_length % pitch - copy_length, n * copy_length / pitch - rows_below, 0};
+    return {n * copy_length % pitch - columns_below, n * copy_length / pitch - rows_below, 0};
   }
 
-  // The ring of cells around the tile.
-  static constexpr int halo_cells = is_2d ? 2 : 2 * (Width + 2) + 2 * Height;
+  // The cells around the tile that the stencil reads: those beside its rows, then whole rows.
+  static constexpr int beside_rows = 2 * Radius * Height;
+  static constexpr int halo_cells = beside_rows + (is_2d ? 0 : 2 * Radius * (Width + 2 * Radius));
   static SQUALL_INLINE constexpr Index halo_cell(int n) {
-    if (n < 2 * Height) return {n % 2 == 0 ? -1 : Width, n / 2, 0};
-    const int along_rows = n - 2 * Height;
-    return {along_rows % (Width + 2) - 1, along_rows < Width + 2 ? -1 : Height, 0};
+    const auto outside = [](int layer, int size) {
+      return layer - Radius + (layer < Radius ? 0 : size);
+    };
+    if (n < beside_rows) return {outside(n % (2 * Radius), Width), n / (2 * Radius), 0};
+    constexpr int row = Width + 2 * Radius;
+    return {(n - beside_rows) % row - Radius, outside((n - beside_rows) / row, Height), 0};
   }
   static_assert(halo_cells <= threads);
 };
@@ -92,6 +100,18 @@ template <class Real, ExtraField Field = ExtraField::nothing>
 using SmallTile = Tile<Real, 32, 8, 1, 2, Field>;
 template <class Real>
 using LargeTile = Tile<Real, 64, 8, 2, sizeof(Real) == 4 ? 3 : 2>;
+
+// For a stencil of radius 2. In double precision its terms overflow the 128 registers that two
+// blocks would leave a thread, so a block has its multiprocessor to itself. With two rows a thread,
+// these share their loads. The narrow tile fits the oldest cards.
+template <class Real>
+using Radius2Tile2d = Tile<Real, 128, 1, 1, 4, ExtraField::nothing, 2>;
+template <class Real, int Blocks = sizeof(Real) == 4 ? 2 : 1>
+using Radius2Tile = Tile<Real, 32, 8, 1, Blocks, ExtraField::nothing, 2>;
+template <class Real>
+using TallRadius2Tile = Tile<Real, 32, 16, 2, sizeof(Real) == 4 ? 2 : 1, ExtraField::nothing, 2>;
+template <class Real>
+using NarrowRadius2Tile = Tile<Real, 16, 8, 1, 2, ExtraField::nothing, 2>;
 
 template <class Shape>
 constexpr bool fits(int shared_bytes) {
@@ -131,7 +151,7 @@ struct Marches {
     return {place[0] * extent[0], place[1] * extent[1], place[2] * extent[2]};
   }
 
-  // Blocks run in waves, and each march first loads three planes that it does not compute. This
+  // Blocks run in waves, and each march first loads a few planes that it does not compute. This
   // takes the length that ends soonest; but not so long that neighbours drift apart and miss each
   // other's halos in the cache.
   template <class Shape>
@@ -146,7 +166,8 @@ struct Marches {
       const std::int64_t blocks = volume(cut(planes).count);
       // A block that has its multiprocessor to itself is faster.
       const double time_per_plane = blocks <= multiprocessors ? 0.62 : 1;
-      return static_cast<double>(divide_up(blocks, resident)) * (planes + 3) * time_per_plane;
+      return static_cast<double>(divide_up(blocks, resident)) * (planes + 2 * Shape::radius + 1) *
+             time_per_plane;
     };
     int best = 1;
     for (int planes = 2; planes <= std::min(cells[2], longest_march); ++planes) {
@@ -162,7 +183,9 @@ unsigned most_marches(const Index& cells, int multiprocessors) {
   const auto most = [&]<class... Shapes>(Shapes...) {
     return std::max({Marches::of<Shapes>(cells, multiprocessors).blocks()...});
   };
-  return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{}, LargeTile<Real>{});
+  return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{}, LargeTile<Real>{},
+              Radius2Tile2d<Real>{}, Radius2Tile<Real>{}, Radius2Tile<Real, 2>{},
+              TallRadius2Tile<Real>{}, NarrowRadius2Tile<Real>{});
 }
 
 }  // namespace squall::gpu

@@ -29,7 +29,7 @@ forcing = { acceleration = [1, 0, 0], bulk_velocity.x = 1 }
 turbulence = { model = "wale", constant = 0.4, prandtl = 0.7 }
 probe.wake.at = [0.9, 0.9, 0.9]
 time = { end = 2, steps = 9, steady = 1e-6, cfl = 0.5, max_dt = 0.1, dt = 0.01 }
-solver = { precision = "double", diffusion = "explicit" }
+solver = { precision = "double", order = 2, advection = "central", diffusion = "explicit" }
 output = { interval = 1, start = 1, fields = ["velocity"], compression = 1, monitor_every = 2 }
 slice.cut = { y = 0.49, interval = 1, start = 1, fields = ["velocity"] }
 statistics = { start = 1, average = ["x"], every = 2, interval = 1, spectra = false }
@@ -42,6 +42,7 @@ noise = 0.1
 source = 1
 buoyancy = [0, 1, 0]
 reference = 0.5
+advection = "bounded"
 boundary = { y = { gradient = 1 }, z_min = { value = 1 } }
 [body]
 ball = { shape = "sphere", center = [0.3, 0.3, 0.3], radius = 0.15, scalar.heat.value = 2 }
@@ -66,12 +67,13 @@ void for_each_setting(Setting& table, const std::string& key, const Visit& visit
 
 Setting changed(const Setting& setting) {
   const std::map<std::string, std::string> other_words{
-      {"min", "max"},     {"s", "s^2"},         {"slip", "wall"},     {"log_law", "none"},
-      {"wale", "vreman"}, {"double", "single"}, {"explicit", "auto"}, {"velocity", "pressure"},
-      {"x", "y"},         {"z", "y"},           {"01:00:00", "never"}};
+      {"min", "max"},        {"s", "s^2"},           {"slip", "wall"},     {"log_law", "none"},
+      {"wale", "vreman"},    {"double", "single"},   {"explicit", "auto"}, {"velocity", "pressure"},
+      {"central", "upwind"}, {"bounded", "central"}, {"x", "y"},           {"z", "y"},
+      {"01:00:00", "never"}};
   Setting other = setting;
   other.real *= 1.03;
-  ++other.integer;
+  other.integer += setting.name == "order" ? 2 : 1;
   const auto word = other_words.find(setting.text);
   other.text = word != other_words.end() ? word->second : setting.text + " + 0.01";
   if (setting.type == Setting::Type::boolean) other.text = "true";
@@ -87,7 +89,7 @@ std::string text_of(const Setting& root) {
 TEST(Fingerprints, FollowEveryValueOfACase) {
   const std::regex neutral("title|checkpoint.every");
   const std::regex run_setting(
-      R"(time\.(end|steps|steady|cfl|max_dt|dt)|(output|probe|slice|statistics|monitor)\..*)");
+      R"(time\.(end|steps|steady|cfl|max_dt|dt)|(output|probe|slice|statistics|monitor)\..*|solver\.advection)");
   // The blob is slow to read, so it is there only while its own keys vary.
   const Overrides no_blob{"body.blob=none"};
   const LoadedCase whole = parse_case(every_key, "whole");

@@ -14,8 +14,6 @@
 namespace squall::gpu {
 namespace {
 
-constexpr int shared_bytes_of_oldest_card = 64 * 1024;
-
 std::map<std::pair<Index, int>, int> visits(const Region& region) {
   std::map<std::pair<Index, int>, int> seen;
   const LaunchGrid launch_grid(region);
@@ -55,9 +53,11 @@ TEST(LaunchGrid, NumbersTheItemsOfAList) {
 
 template <class Shape>
 class Tiles : public testing::Test {};
-using Shapes = testing::Types<Tile2d<float>, Tile2d<double>, WideTile<double>, SmallTile<float>,
-                              SmallTile<double>, LargeTile<float>, LargeTile<double>,
-                              SmallTile<double, ExtraField::scalar>>;
+using Shapes =
+    testing::Types<Tile2d<float>, Tile2d<double>, WideTile<double>, SmallTile<float>,
+                   SmallTile<double>, LargeTile<float>, LargeTile<double>,
+                   SmallTile<double, ExtraField::scalar>, Radius2Tile2d<double>, Radius2Tile<float>,
+                   TallRadius2Tile<double>, NarrowRadius2Tile<double>>;
 TYPED_TEST_SUITE(Tiles, Shapes);
 
 TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloSurroundsTheTile) {
@@ -68,9 +68,9 @@ TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloSurroundsTheTile) {
   }
   std::set<Index> halo;
   for (int n = 0; n < Shape::halo_cells; ++n) halo.insert(Shape::halo_cell(n));
-  const int rows = Shape::is_2d ? 0 : 1;
+  const int rows = Shape::is_2d ? 0 : Shape::radius;
   for (int j = -rows; j < Shape::height + rows; ++j) {
-    for (int i = -1; i <= Shape::width; ++i) {
+    for (int i = -Shape::radius; i < Shape::width + Shape::radius; ++i) {
       const bool inside = i >= 0 && i < Shape::width && j >= 0 && j < Shape::height;
       EXPECT_NE(halo.contains({i, j, 0}), inside);
     }

@@ -83,6 +83,16 @@ TEST_F(Agreement, OnRandomCases) {
   }
 }
 
+// The potential's halo is then three planes, and so reaches past the nearest rank.
+TEST_F(Agreement, OnSlabsOfTwoPlanesWithAWideStencil) {
+  for (const Boundaries kind : {periodic, moving_walls, in_and_out}) {
+    UnitBox box =
+        stirred_box({{3, periodic}, {3, moving_walls}, {2 * world().size() + 1, kind, stretched}});
+    box.settings.insert(box.settings.end(), {"solver.order=4", "solver.advection=upwind"});
+    expect_same_flow(box.description(), box.to_case(), 3);
+  }
+}
+
 TEST_F(Agreement, OnAwkwardSizesInBothPrecisions) {
   const UnitBox box = stirred_box({{21, periodic}, {22, moving_walls}, {97, walls, stretched}});
   expect_same_flow(box.description(), box.to_case(Precision::float64), 3);

@@ -66,6 +66,8 @@ TEST(Traffic, IsWhatTheScalingModelCounts) {
   expect_traffic_as_modelled(box.to_case(Precision::float32, Scheme::wray));
   box.settings.emplace_back("turbulence.model=smagorinsky");
   expect_traffic_as_modelled(box.to_case());
+  box.settings.emplace_back("solver.order=4");
+  expect_traffic_as_modelled(box.to_case(Precision::float64, Scheme::four_stages));
 }
 
 TEST(Traffic, IsCountedForScalarsOpenFacesAndImplicitDiffusion) {

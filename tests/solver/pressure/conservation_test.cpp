@@ -109,10 +109,12 @@ INSTANTIATE_TEST_SUITE_P(Precisions, Divergence,
                            return test.param == Precision::float64 ? "Double" : "Single";
                          });
 
+class Conservation : public testing::TestWithParam<std::string> {};
+
 // At a Courant number of 1e-4 a Runge-Kutta step loses (1e-4)^4/12 of the energy, which is below
 // round-off. An operator that did not conserve it would change it in proportion to the velocity's
 // own change, which the test holds to be a billion times the tolerance.
-TEST(Conservation, KineticEnergyWithoutViscosity) {
+TEST_P(Conservation, KineticEnergyWithoutViscosity) {
   auto boxes = every_boundary({{9, periodic, stretched}, {8}, {7, periodic, stretched}},
                               {periodic, slip, moving_walls});
   for (const auto& axes : every_boundary({{12, periodic, stretched}, {11, periodic, stretched}},
@@ -124,7 +126,7 @@ TEST(Conservation, KineticEnergyWithoutViscosity) {
   double worst = 0;
   for (const auto& axes : boxes) {
     UnitBox box = stirred_box(axes, 0);
-    box.settings = {"initial.noise=1", "time.dt=2e-6"};
+    box.settings = {"initial.noise=1", "time.dt=2e-6", GetParam()};
     Trial start(box);
     Trial end(box);
     end.to_step(10);
@@ -137,15 +139,19 @@ TEST(Conservation, KineticEnergyWithoutViscosity) {
   fmt::print("{} cases, energy changes by at most {:.1e} of itself\n", boxes.size(), worst);
 }
 
-TEST(Conservation, MomentumAlongAPeriodicAxis) {
-  Trial trial(
-      stirred_box({{9, periodic, stretched}, {8, slip, stretched}, {7, periodic, stretched}}));
+TEST_P(Conservation, MomentumAlongAPeriodicAxis) {
+  UnitBox box =
+      stirred_box({{9, periodic, stretched}, {8, slip, stretched}, {7, periodic, stretched}});
+  box.settings.insert(box.settings.end(), {GetParam(), "solver.diffusion=explicit"});
+  Trial trial(box);
   const double x = trial.monitor("bulk_velocity_x");
   const double z = trial.monitor("bulk_velocity_z");
   trial.to_step(20);
   EXPECT_NEAR(trial.monitor("bulk_velocity_x"), x, 1e-14);
   EXPECT_NEAR(trial.monitor("bulk_velocity_z"), z, 1e-14);
 }
+
+INSTANTIATE_TEST_SUITE_P(Orders, Conservation, testing::Values("solver.order=2", "solver.order=4"));
 
 }  // namespace
 }  // namespace squall

@@ -156,6 +156,9 @@ TEST(Statistics, AreThePlainSumsOverAnyAxes) {
     expect_plain_sums(stirred_box({{7, walls, stretched}, {6, slip}, {5, periodic, stretched}}),
                       axes);
     if (axes < 4) expect_plain_sums(stirred_box({{40, periodic}, {35, walls, stretched}}), axes);
+    UnitBox fourth = stirred_box({{7, walls, stretched}, {6, periodic}, {5, periodic, stretched}});
+    fourth.settings.emplace_back("solver.order=4");
+    expect_plain_sums(fourth, axes);
   }
 }
 

@@ -1,4 +1,4 @@
-// Both Runge-Kutta tables are third order, whatever depends on time.
+// Each Runge-Kutta table is third order, whatever depends on time.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -15,7 +15,7 @@ using enum Stretching;
 class TimeOrder : public testing::TestWithParam<Scheme> {
  protected:
   static constexpr double duration = 0.5;
-  static constexpr int coarse_steps = 40;
+  static constexpr int coarse_steps = 160;
 
   static Trial solve(const UnitBox& box, int steps) {
     Case setup = box.to_case(Precision::float64, GetParam());
@@ -86,8 +86,10 @@ TEST_P(TimeOrder, BulkVelocityThatVariesInTime) {
   expect_third_order_by_halving(box);
 }
 
-INSTANTIATE_TEST_SUITE_P(Tables, TimeOrder, testing::Values(Scheme::shu_osher, Scheme::wray),
-                         [](const auto& test) {
+INSTANTIATE_TEST_SUITE_P(Tables, TimeOrder,
+                         testing::Values(Scheme::shu_osher, Scheme::wray, Scheme::four_stages),
+                         [](const auto& test) -> std::string {
+                           if (test.param == Scheme::four_stages) return "FourStages";
                            return test.param == Scheme::wray ? "Wray" : "ShuOsher";
                          });
 
