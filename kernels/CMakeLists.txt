@@ -40,5 +40,5 @@ endif()
 
 if(SQUALL_CUDA)
   add_subdirectory(gpu)
-  target_link_libraries(squall_kernels PRIVATE squall_gpu)
+  target_link_libraries(squall_kernels PRIVATE squall_gpu squall_gpu_lists)
 endif()

@@ -59,7 +59,7 @@ enum class Amends : std::uint8_t { nothing, open_faces, body_cells, anywhere };
 // What a feature asks of the time step. The defaults are the safe ones, and rule out every fast
 // path.
 struct Needs {
-  std::vector<FieldDeclaration> fields{};
+  std::vector<FieldDeclaration> fields{};  // NOLINT(readability-redundant-member-init)
   Amends amends = Amends::anywhere;
   // Whether it reads ghost cells along axis 0 within a step. These are scattered and dear, and a
   // GPU's stage kernel can do without them.

@@ -156,9 +156,10 @@ class Solver final : public Simulation {
 
   bool advance(std::int64_t last_step, double until, double last_sample) override {
     if (averager_ && last_sample == time() && stepper_.is_at_switch() && step() < last_step) {
+      Averager<Real>& averager = *averager_;
       forget();
       stepper_.pass_switch();
-      averager_->retake_sample();
+      averager.retake_sample();
     }
     bool needs_sample = false;
     while (!needs_sample && step() < last_step && time() < until) {

@@ -171,12 +171,7 @@ void State<Real>::fill_ghosts(const Components<Real>& unprojected, Real* its_pot
   // The lowest plane may lie beyond the neighbour's own. It is passed on once that has its ghosts.
   const int passed_on = has_thin_slabs_ ? halo.below - ghost_width : 0;
   exchange_halo(communicator, grid, its_potential, {halo.below - passed_on, halo.above});
-  const auto fill = [&]<bool Varies>(std::bool_constant<Varies>) {
-    backend->for_each(ghost_shell(grid, halo.below, halo.above, beyond_rows),
-                      FillGhosts<Real, Varies>{grid, given.boundary, unprojected, its_potential,
-                                               control, fraction});
-  };
-  given.boundary_varies ? fill(std::true_type{}) : fill(std::false_type{});
+  fill_own_ghosts(unprojected, its_potential, fraction, beyond_rows);
   if (passed_on > 0) {
     exchange_halo(communicator, grid, its_potential - grid.layout.strides.of_plane(ghost_width),
                   {passed_on, 0});
@@ -186,6 +181,18 @@ void State<Real>::fill_ghosts(const Components<Real>& unprojected, Real* its_pot
       given.boundary.beside_outflows(grid),
       ExtendOutflow<Real>{
           grid, unprojected, {read_only(unprojected), its_potential, control}, given.viscosity});
+}
+
+template <class Real>
+void State<Real>::fill_own_ghosts(const Components<Real>& unprojected, Real* its_potential,
+                                  double fraction, bool beyond_rows) {
+  const Halo halo = potential_halo(grid.layout);
+  const auto fill = [&]<bool Varies>(std::bool_constant<Varies>) {
+    backend->for_each(ghost_shell(grid, halo.below, halo.above, beyond_rows),
+                      FillGhosts<Real, Varies>{grid, given.boundary, unprojected, its_potential,
+                                               control, fraction});
+  };
+  given.boundary_varies ? fill(std::true_type{}) : fill(std::false_type{});
 }
 
 template <class Real>

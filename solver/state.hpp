@@ -68,6 +68,9 @@ struct State {
   // Of a potential, and of the velocity that goes with it unless that is empty.
   void fill_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
                    bool beyond_rows = true);
+  // The part of that which needs no other rank, and leaves out the outflows.
+  void fill_own_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
+                       bool beyond_rows = true);
 
   // Sends the ghost planes of a stage's result that the divergence did not need.
   void start_velocity_exchange(const Components<Real>& next);

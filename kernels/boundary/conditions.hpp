@@ -86,8 +86,8 @@ SQUALL_INLINE Index image(const Grid<Real>& grid, Index cell) {
     const int i = cell[d];
     if (i >= 0 && i < n) continue;
     const Edge edge = i < 0 ? grid.axis[d].edge[0] : grid.axis[d].edge[1];
-    if (edge == Edge::wrap)
-      cell[d] = i < 0 ? (i + n >= 0 ? i + n : i & (n - 1)) : std::min(i - n, n - 1);
+    const int from_below = i + n >= 0 ? i + n : i & (n - 1);  // the second for one or two cells
+    if (edge == Edge::wrap) cell[d] = i < 0 ? from_below : std::min(i - n, n - 1);
     if (edge == Edge::physical)
       cell[d] = i < 0 ? std::min(-1 - i, n - 1) : std::max(2 * n - 1 - i, 0);
   }

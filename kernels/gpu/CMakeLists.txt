@@ -1,6 +1,5 @@
 find_package(CUDAToolkit REQUIRED)
 
-set_source_files_properties(${kernel_lists} PROPERTIES LANGUAGE CUDA)
 add_library(squall_gpu OBJECT
   fft/fixed_planes.cu
   fft/any_planes.cu
@@ -13,7 +12,12 @@ add_library(squall_gpu OBJECT
   tridiagonal/solve.cu
   backend.cpp
   device.cpp
-  ${kernel_lists}
 )
 # The static runtime looks for the driver only when asked, so the program starts without one.
 target_link_libraries(squall_gpu PRIVATE squall_options CUDA::cudart_static CUDA::cufft CUDA::cublas)
+
+# The lists of simple kernels, as CUDA. Tools that read compile_commands.json get them as C++ only.
+set_source_files_properties(${kernel_lists} PROPERTIES LANGUAGE CUDA)
+add_library(squall_gpu_lists OBJECT ${kernel_lists})
+set_target_properties(squall_gpu_lists PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(squall_gpu_lists PRIVATE squall_options)

@@ -65,9 +65,8 @@ bool has_steady_velocity_derivatives(const Expression& expression) {
     const int operands = operand_count(next.op);
     if (operands == 0) {
       const int variable = next.op == Op::variable ? next.variable : position_variable;
-      stack.push_back(variable >= velocity_variable ? Part::linear
-                      : variable == time_variable   ? Part::unsteady
-                                                    : Part::steady);
+      const Part of_place_or_time = variable == time_variable ? Part::unsteady : Part::steady;
+      stack.push_back(variable >= velocity_variable ? Part::linear : of_place_or_time);
       continue;
     }
     const auto first = stack.end() - operands;

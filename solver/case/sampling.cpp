@@ -23,7 +23,7 @@ std::vector<double> values_on(const Case& setup, const Expression& field, std::o
                               const Point& velocity = {}) {
   Index places{1, 1, 1};
   for (int axis = 0; axis < 3; ++axis) {
-    if (field.uses(position_variable + axis) && !(face && *face / 2 == axis)) places[axis] = spread;
+    if (field.uses(position_variable + axis) && (!face || *face / 2 != axis)) places[axis] = spread;
   }
   std::vector<double> values;
   for (int n = 0; n < volume(places); ++n) {

@@ -308,7 +308,8 @@ auto TimeDependence::evaluate(const Extent& box, ValueRange times, ValueRange ve
     depth -= operands;
     Term& result = stack[depth];
     double middle = result.middle;
-    std::size_t text = boost::hash_value(std::tuple(next.op, next.variable, next.value));
+    std::size_t text =
+        boost::hash_value(std::tuple(static_cast<int>(next.op), next.variable, next.value));
     for (int k = 0; k < operands; ++k) boost::hash_combine(text, stack[depth + k].text);
     if (operands == 0) {
       result = next.op == Op::constant ? Term{{next.value, next.value}} : variable(next.variable);

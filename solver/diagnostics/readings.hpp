@@ -24,6 +24,8 @@ struct Readings {
   const Axes& axes;
   const Clock& clock;
   double fluid_volume;
+  // NOLINTBEGIN(readability-redundant-member-init): without the braces, g++ warns when they are
+  // left out
   FlowSums flow{};
   WideDissipation wide{};
   WallSums walls{};
@@ -33,6 +35,7 @@ struct Readings {
   std::array<std::vector<double>, 3> probed_velocity{};  // by the user's axis and probe
   std::vector<double> probed_pressure{};
   std::vector<double> row{};  // the columns so far
+  // NOLINTEND(readability-redundant-member-init)
 };
 
 }  // namespace squall

@@ -81,9 +81,10 @@ double span_of_window(const TimeDependence& prescribed, double from, double room
   if (room < horizon && fits(room)) return room;
   double shorter = 0;
   double longer = std::min(1e-9 * size_of_time(from), room);
-  for (; fits(longer); longer = std::min(64 * longer, room)) {
+  while (fits(longer)) {
     if (longer == room) return room;
     shorter = longer;
+    longer = std::min(64 * longer, room);
   }
   for (int n = 0; n < 6 && shorter > 0; ++n) {
     const double middle = std::sqrt(shorter * longer);

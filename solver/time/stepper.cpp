@@ -128,7 +128,7 @@ void Stepper<Real>::project() {
     take_projection(n % 2);
     read_control();
   }
-  if (skips_row_ghosts_) state_.fill_ghosts_of_state();
+  if (skips_row_ghosts_) state_.fill_own_ghosts(state_.velocity, state_.potential, 1);
 }
 
 template <class Real>
@@ -269,7 +269,7 @@ bool Stepper<Real>::advance(std::int64_t last_step, double until, double last_sa
                std::min(window_.to, next_sample));
     needs_sample = last_sample < never && (clock.time >= next_sample || is_at_switch());
   }
-  if (skips_row_ghosts_) state_.fill_ghosts_of_state();
+  if (skips_row_ghosts_) state_.fill_own_ghosts(state_.velocity, state_.potential, 1);
   return needs_sample;
 }
 
