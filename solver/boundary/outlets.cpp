@@ -52,7 +52,7 @@ Costs open_face_costs(const Subdomain& local) {
 
 }  // namespace
 
-constinit const Feature open_face_feature{
+constexpr Feature open_face_feature{
     .is_used =
         [](const Subdomain& local) {
           return std::ranges::any_of(local.setup.boundary | std::views::join, is_open,

@@ -34,7 +34,7 @@ void add_probe_columns(const Case& setup, MonitorColumns& columns) {
 }  // namespace
 
 // Probes are read between steps.
-constinit const Feature probe_feature{
+constexpr Feature probe_feature{
     .is_used = [](const Subdomain& local) { return !local.setup.probes.empty(); },
     .needs = [](const Subdomain&) { return Needs::none(); },
     .add_columns = add_probe_columns};

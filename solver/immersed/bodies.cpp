@@ -84,7 +84,7 @@ void add_body_columns(const Case& setup, int owner, MonitorColumns& columns) {
 
 }  // namespace
 
-constinit const Feature body_feature{
+constexpr Feature body_feature{
     .is_used = [](const Subdomain& local) { return !local.setup.bodies.empty(); },
     .needs =
         [](const Subdomain&) {

@@ -36,7 +36,7 @@ void add_subgrid_columns(const Case& setup, MonitorColumns& columns) {
 
 }  // namespace
 
-constinit const Feature subgrid_feature{
+constexpr Feature subgrid_feature{
     .is_used = [](const Subdomain& local) { return local.setup.has_eddy_viscosity(); },
     .needs = subgrid_needs,
     .costs = subgrid_costs,

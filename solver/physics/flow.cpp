@@ -114,12 +114,12 @@ Traffic velocity_exchange(const Subdomain& local) {
           .messages = messages};
 }
 
-constinit const Feature flow_feature{.is_used = [](const Subdomain&) { return true; },
-                                     .needs = flow_needs,
-                                     .costs = flow_costs,
-                                     .add_columns = add_flow_columns};
+constexpr Feature flow_feature{.is_used = [](const Subdomain&) { return true; },
+                               .needs = flow_needs,
+                               .costs = flow_costs,
+                               .add_columns = add_flow_columns};
 
-constinit const Feature bulk_flow_feature{
+constexpr Feature bulk_flow_feature{
     .is_used =
         [](const Subdomain& local) {
           return std::ranges::any_of(local.setup.forcing.bulk_velocity,
@@ -130,7 +130,7 @@ constinit const Feature bulk_flow_feature{
     .add_columns = add_bulk_flow_columns};
 
 // Walls act through the ghosts alone.
-constinit const Feature wall_feature{
+constexpr Feature wall_feature{
     .is_used = [](const Subdomain& local) { return local.setup.count(BoundaryKind::wall) > 0; },
     .needs = [](const Subdomain&) { return Needs::none(); },
     .add_columns = add_wall_columns};

@@ -43,7 +43,7 @@ Costs implicit_costs(const Subdomain& local) {
 
 }  // namespace
 
-constinit const Feature implicit_diffusion_feature{
+constexpr Feature implicit_diffusion_feature{
     .is_used = [](const Subdomain& local) { return local.diffusion.any(); },
     .needs = [](const Subdomain&) { return Needs{.carries_pressure = true}; },
     .costs = implicit_costs};

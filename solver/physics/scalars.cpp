@@ -112,7 +112,7 @@ void add_scalar_columns(const Case& setup, int n, MonitorColumns& columns) {
 
 }  // namespace
 
-constinit const Feature scalar_feature{
+constexpr Feature scalar_feature{
     .is_used = [](const Subdomain& local) { return !local.setup.scalars.empty(); },
     .needs = scalar_needs,
     .costs = scalar_costs,
