@@ -5,7 +5,8 @@ pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
 # Each of these folders lists its simple kernels in a kernels.cpp: see core/compile.hpp.
-set(kernel_lists boundary diagnostics immersed linear momentum scalar statistics time turbulence)
+set(kernel_lists
+  boundary diagnostics forcing immersed linear momentum scalar statistics time turbulence)
 list(TRANSFORM kernel_lists REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/\\0/kernels.cpp)
 
 add_library(squall_kernels STATIC
@@ -19,6 +20,7 @@ add_library(squall_kernels STATIC
   cpu/fourier.cpp
   cpu/linear_algebra.cpp
   cpu/scalar.cpp
+  cpu/tabulate.cpp
   cpu/transforms.cpp
   core/backend.cpp
   ${kernel_lists}

@@ -9,7 +9,6 @@ add_library(squall_solver STATIC
   case/case.cpp
   case/device_case.cpp
   case/expression.cpp
-  case/linear_form.cpp
   case/mesh_spacing.cpp
   case/metrics.cpp
   case/sampling.cpp
@@ -22,6 +21,9 @@ add_library(squall_solver STATIC
   diagnostics/probe_weights.cpp
   diagnostics/probes.cpp
   feature.cpp
+  forcing/factorisation.cpp
+  forcing/tabulation.cpp
+  forcing/terms.cpp
   geometry/distance_shape.cpp
   geometry/repair.cpp
   geometry/scene.cpp
@@ -39,6 +41,7 @@ add_library(squall_solver STATIC
   parallel/placement.cpp
   parallel/ranks.cpp
   parallel/traffic.cpp
+  physics/advection_choice.cpp
   physics/diffusion_plan.cpp
   physics/eddy_viscosity.cpp
   physics/flow.cpp

@@ -12,9 +12,9 @@
 #include "kernels/core/initial.hpp"
 #include "solver/diagnostics/monitor.hpp"
 #include "solver/diagnostics/output_fields.hpp"
-#include "solver/diagnostics/resolution.hpp"
 #include "solver/errors.hpp"
 #include "solver/parallel/placement.hpp"
+#include "solver/physics/advection_choice.hpp"
 #include "solver/statistics/averager.hpp"
 #include "solver/time/failure.hpp"
 #include "solver/time/stepper.hpp"
@@ -55,6 +55,7 @@ class Solver final : public Simulation {
         scalars_(setup_, state_, eddy_viscosity_.viscosity()),
         stepper_(setup_, state_, eddy_viscosity_, scalars_),
         diagnostics_(setup_, state_, eddy_viscosity_, scalars_, clock()),
+        advection_(setup_, scalars_, diagnostics_),
         monitor_(setup_, state_, scalars_, diagnostics_),
         arrays_(setup_, state_, diagnostics_) {
     if (setup_.statistics) averager_.emplace(setup_, state_, scalars_, diagnostics_, *this);
@@ -109,10 +110,12 @@ class Solver final : public Simulation {
     control.clock.limit = numbers.at("dt_limit");
     control.clock.usual_dt = number_or(numbers, "usual_dt", control.clock.dt);
     control.clock.earliest = number_or(numbers, "last_switch", control.clock.time);
-    // The rate is in units of its own scheme's limit, which may have been the wider one.
-    const double stored_limit = number_or(numbers, "imaginary_limit", shu_osher.imaginary_limit);
+    advection_.load(numbers);
+    stepper_.use_schemes(advection_.in_force());
+    // The rate is in units of its own schemes' limit, which may have been a wider one.
     const double rate =
-        numbers.at("stability_rate") * std::max(1.0, stored_limit / state_.scheme.imaginary_limit);
+        numbers.at("stability_rate") *
+        std::max(1.0, per_crossing() / number_or(numbers, "rate_per_crossing", per_crossing()));
     control.rates.flow[0] = ArgMax::of(magnitude_bits(rate), 0);
     if (scalars_.count() > 0) {
       control.rates.scalar[0] = ArgMax::of(magnitude_bits(numbers.at("buoyancy_rate")), 0);
@@ -121,10 +124,6 @@ class Solver final : public Simulation {
     }
     for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
       control.bulk_correction[state_.axes.internal[axis]] = numbers.at(bulk_correction_name(axis));
-    }
-    if (numbers.contains("upwind_since") && setup_.advection == Advection::automatic) {
-      upwind_since_ = static_cast<std::int64_t>(numbers.at("upwind_since"));
-      state_.start_upwinding();
     }
     stepper_.resume(control, number_or(numbers, "drive_window", control.clock.time));
     if (buoyancy_has_shifted && state_.needs.carries_pressure) find_first_pressure();
@@ -139,7 +138,7 @@ class Solver final : public Simulation {
                          {"usual_dt", clock().usual_dt},
                          {"last_switch", clock().earliest},
                          {"drive_window", stepper_.window_from()},
-                         {"imaginary_limit", state_.scheme.imaginary_limit},
+                         {"rate_per_crossing", per_crossing()},
                          {"stability_rate", control.rates.of_flow().value()}};
     for (int axis = 0; axis < setup_.mesh.dimensions; ++axis) {
       numbers[bulk_correction_name(axis)] = control.bulk_correction[state_.axes.internal[axis]];
@@ -149,7 +148,7 @@ class Solver final : public Simulation {
       numbers["stratification"] = control.rates.stratification.value();
       numbers[offset_name(setup_.scalars[n].name)] = scalars_.offset(n);
     }
-    if (upwind_since_) numbers["upwind_since"] = static_cast<double>(*upwind_since_);
+    advection_.save(numbers);
     if (averager_) averager_->save(numbers);
     return numbers;
   }
@@ -163,12 +162,14 @@ class Solver final : public Simulation {
     }
     bool needs_sample = false;
     while (!needs_sample && step() < last_step && time() < until) {
-      const bool may_switch = setup_.advection == Advection::automatic && !state_.is_upwind();
-      const std::int64_t check = may_switch ? next_resolution_check(step()) : last_step;
+      const std::int64_t review = advection_.next_review(step());
       forget();
-      needs_sample = stepper_.advance(std::min(check, last_step), until, last_sample);
+      needs_sample = stepper_.advance(std::min(review, last_step), until, last_sample);
       throw_if_diverged(setup_, state_.grid.label_shift, stepper_.control().failure, clock());
-      if (may_switch && step() == check) check_resolution();
+      if (step() == review && advection_.review(review)) {
+        forget();
+        stepper_.change_schemes(advection_.in_force());
+      }
     }
     return needs_sample;
   }
@@ -176,7 +177,8 @@ class Solver final : public Simulation {
   [[nodiscard]] std::int64_t step() const override { return clock().step; }
   [[nodiscard]] double time() const override { return clock().time; }
   [[nodiscard]] double dt() const override { return clock().dt; }
-  [[nodiscard]] std::optional<std::int64_t> upwind_since() const override { return upwind_since_; }
+  [[nodiscard]] const AdvectionSwitches& switches() const override { return advection_.switches(); }
+  [[nodiscard]] int stages() const override { return state_.scheme->stage_count(); }
 
   std::vector<double> monitor() override {
     if (row_.empty()) row_ = monitor_.row(clock());
@@ -224,23 +226,21 @@ class Solver final : public Simulation {
  private:
   [[nodiscard]] const Clock& clock() const { return stepper_.control().clock; }
 
+  [[nodiscard]] double per_crossing() const {
+    return state_.given.equation.cfl_coefficients.per_crossing;
+  }
+
   void forget() {
     diagnostics_.forget();
     row_.clear();
   }
 
-  void check_resolution() {
-    const FlowSums& flow = diagnostics_.flow();
-    const WideDissipation upwinding =
-        diagnostics_.dissipation_by(wide_scheme<Real>(2, Advection::upwind, {}));
-    if (!is_under_resolved(setup_, flow, upwinding, step())) return;
-    forget();
-    stepper_.start_upwinding();
-    upwind_since_ = step();
-  }
-
   void start_at(double time) {
-    stepper_.start(time);
+    stepper_.set_clock(time);
+    advection_.review(0);
+    forget();
+    stepper_.use_schemes(advection_.in_force());
+    stepper_.start();
     throw_if_bad_start(setup_, state_.grid.label_shift, stepper_.control().failure);
     if (state_.needs.carries_pressure) find_first_pressure();
   }
@@ -262,10 +262,10 @@ class Solver final : public Simulation {
   Scalars<Real> scalars_;
   Stepper<Real> stepper_;
   Diagnostics<Real> diagnostics_;
+  AdvectionChoice<Real> advection_;
   Monitor<Real> monitor_;
   OutputFields<Real> arrays_;
   std::optional<Averager<Real>> averager_;
-  std::optional<std::int64_t> upwind_since_;
   std::vector<double> row_;  // of the present state, or empty
 };
 

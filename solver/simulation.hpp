@@ -56,6 +56,14 @@ struct FieldChange {
 // The largest rate, or NaN if any is.
 double fastest(std::span<const FieldChange> changes);
 
+// The steps since which automatic advection has not been central.
+struct AdvectionSwitches {
+  std::optional<std::int64_t> upwind_since;
+  std::vector<std::optional<std::int64_t>> bounded_since;  // by scalar
+
+  bool operator==(const AdvectionSwitches&) const = default;
+};
+
 class Statistics;
 
 // With several ranks, each holds a slab and all make the same calls in the same order; each gets
@@ -93,8 +101,9 @@ class Simulation {
   // The last step's size; before the first step, what stability allows.
   [[nodiscard]] virtual double dt() const = 0;
 
-  // The step at which automatic advection has found the flow under-resolved, if it has.
-  [[nodiscard]] virtual std::optional<std::int64_t> upwind_since() const = 0;
+  [[nodiscard]] virtual const AdvectionSwitches& switches() const = 0;
+  // Of the Runge-Kutta scheme, which follows those switches.
+  [[nodiscard]] virtual int stages() const = 0;
 
   // None of the rest alters the solution.
 

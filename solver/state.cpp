@@ -16,10 +16,10 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
       needs(needs_of(local)),
       grid(make_grid<Real>(local.setup, axes, local.slab, storage)),
       plan(local.diffusion),
-      scheme(*local.scheme),
+      scheme(local.scheme),
       bodies(local, grid, storage, communicator),
-      given(local.setup, axes, grid, plan, scheme, bodies.mask(), storage),
-      bulk(make_bulk_flow(local.setup, axes, scheme, bodies.fluid_volume(), storage)),
+      given(local.setup, axes, grid, plan, *scheme, bodies.mask(), storage),
+      bulk(make_bulk_flow(local.setup, axes, bodies.fluid_volume(), storage)),
       backend(make_backend<Real>(storage, grid.layout)),
       pressure(local.setup, axes, grid, *backend, storage, communicator),
       implicit(local, grid, *backend, storage, communicator),
@@ -27,10 +27,14 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
       scratch(fields[scratch_name], grid.layout),
       potential(fields[potential_name].arrays[0]),
       control(storage.allocate<Control>(1)),
+      forcing(grid, *backend, storage, control),
       has_thin_slabs_(axes.cells[slab_axis] / ranks.size() < most_ghosts) {
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c)) continue;
     velocity[c] = fields[velocity_name(axes.user[c])].arrays[0];
+    given.equation.forcing[c] = forcing.add(forcing_plan(local, c));
+    given.equation.constant_acceleration[c] = static_cast<Real>(given.equation.forcing[c].constant);
+    given.equation.has_whole_tables = forcing.has_whole_tables();
     if (!implicit.is_on()) continue;
     diffusing_.field[diffusing_.count++] = {
         .component = c,
@@ -43,11 +47,10 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
 }
 
 template <class Real>
-void State<Real>::start_upwinding() {
-  grid.layout.radius = 2;
-  given.equation.wide.damping = wide_scheme<Real>(2, Advection::upwind, {}).damping;
-  Real& per_crossing = given.equation.cfl_coefficients.per_crossing;
-  per_crossing = std::max(per_crossing, static_cast<Real>(1 / upwind_courant_limit));
+void State<Real>::use_schemes(const Case& in_force) {
+  if (scheme != &wray) scheme = &soonest_explicit_scheme(in_force);
+  if (in_force.advection == Advection::upwind) grid.layout.radius = 2;
+  given.use_schemes(in_force, axes, plan, *scheme);
 }
 
 template <class Real>
@@ -73,6 +76,8 @@ void State<Real>::project_in_place(Stage<Real>& stage) {
 template <class Real>
 void State<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars,
                           const StageInterval& interval) {
+  const Unprojected<Real> flow{read_only(stage.current), stage.potential, stage.control};
+  forcing.update({stage.control, stage.fraction}, interval.gives_rate() ? unprojected() : flow);
   // Implicit diffusion needs the projected velocity in memory. Otherwise one scalar is fused with
   // the flow's stage, and a buoyant one gains most by that.
   const auto fused = implicit.is_on()

@@ -9,6 +9,7 @@
 #include "solver/boundary/outlets.hpp"
 #include "solver/case/device_case.hpp"
 #include "solver/fields.hpp"
+#include "solver/forcing/tabulation.hpp"
 #include "solver/immersed/bodies.hpp"
 #include "solver/physics/implicit_diffusion.hpp"
 #include "solver/pressure/pressure_solver.hpp"
@@ -24,10 +25,10 @@ struct State {
   const Needs needs;
   Grid<Real> grid;
   const DiffusionPlan plan;
-  const TimeScheme& scheme;
+  const TimeScheme* scheme;
   const Bodies<Real> bodies;
   DeviceCase<Real> given;
-  const BulkFlow bulk;
+  BulkFlow bulk;
   const std::unique_ptr<Backend<Real>> backend;
   PressureSolver<Real> pressure;
   ImplicitDiffusion<Real> implicit;
@@ -38,6 +39,7 @@ struct State {
   Components<Real> velocity{};
   Real* potential;
   Control* control;
+  Tabulation<Real> forcing;
   std::unique_ptr<Outlets<Real>> outlets;
 
   State(const Subdomain& local, Device& place, Ranks& ranks);
@@ -48,9 +50,8 @@ struct State {
   // A stage with all that does not depend on the time scheme filled in.
   [[nodiscard]] Stage<Real> blank_stage() const;
 
-  [[nodiscard]] bool is_upwind() const { return given.equation.wide.damping != 0; }
-  // Widens the stencil, whose ghosts are then still to be filled.
-  void start_upwinding();
+  // As in Stepper. A wider stencil's ghosts are then still to be filled.
+  void use_schemes(const Case& in_force);
 
   // The parts of a stage, in their order:
 

@@ -87,9 +87,9 @@ add_executable(verification_tests
   solver/boundary/hydrostatics_test.cpp
   solver/boundary/open_faces_test.cpp
   solver/case/choices_test.cpp
-  solver/case/linear_forcing_test.cpp
   solver/diagnostics/diagnostics_test.cpp
   solver/diagnostics/probes_test.cpp
+  solver/forcing/factorisation_test.cpp
   solver/immersed/bodies_test.cpp
   solver/physics/implicit_diffusion_test.cpp
   solver/physics/scalars_test.cpp

@@ -94,10 +94,34 @@ std::string describe_schemes(const Case& setup) {
                   Subdomain(setup, 0, 1, false).stages(), advection,
                   setup.advection == Advection::automatic ? " while the mesh holds the flow" : "");
   for (const Scalar& scalar : setup.scalars) {
-    text += fmt::format("; {} is {}", scalar.name,
-                        scalar.advection == ScalarAdvection::central ? "central" : "bounded");
+    text +=
+        fmt::format("; {} is {}{}", scalar.name,
+                    scalar.advection == ScalarAdvection::bounded ? "bounded" : "central",
+                    scalar.advection == ScalarAdvection::automatic ? " while it has no front" : "");
   }
   return text;
+}
+
+std::vector<std::string> describe_switches(const Case& setup, const AdvectionSwitches& before,
+                                           const Simulation& simulation) {
+  const AdvectionSwitches& now = simulation.switches();
+  std::vector<std::string> lines;
+  const auto add = [&](const std::string& change, std::int64_t step) {
+    lines.push_back(fmt::format("{} from step {} on, with {} Runge-Kutta stages", change, step,
+                                simulation.stages()));
+  };
+  if (now.upwind_since && !before.upwind_since) {
+    add("the mesh does not hold the flow's smallest scales, so advection is upwind",
+        *now.upwind_since);
+  }
+  for (std::size_t n = 0; n < now.bounded_since.size(); ++n) {
+    const std::optional<std::int64_t> since = now.bounded_since[n];
+    if (since == (before.bounded_since.empty() ? std::nullopt : before.bounded_since[n])) continue;
+    add(setup.scalars[n].name + (since ? " has a front or may get one, so it is bounded"
+                                       : " has no front, so it is central"),
+        since.value_or(simulation.step()));
+  }
+  return lines;
 }
 
 std::string describe_reynolds_numbers(const Case& setup) {

@@ -7,6 +7,7 @@
 #include "app/cli/log.hpp"
 #include "solver/case/case.hpp"
 #include "solver/immersed/body_summary.hpp"
+#include "solver/simulation.hpp"
 
 namespace squall {
 
@@ -20,6 +21,9 @@ std::string describe_split(const Case& setup, int ranks);
 std::string describe_diffusion(const Case& setup);
 // The order, the time scheme, and the advection of the velocity and of each scalar.
 std::string describe_schemes(const Case& setup);
+// A line for each automatic choice of advection that differs from `before`, which may be empty.
+std::vector<std::string> describe_switches(const Case& setup, const AdvectionSwitches& before,
+                                           const Simulation& simulation);
 // Of the smallest body or else the domain, and of a cell, by the highest speed that the case
 // prescribes.
 std::string describe_reynolds_numbers(const Case& setup);

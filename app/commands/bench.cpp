@@ -65,6 +65,8 @@ double measure_copy_rate(Device& device, Ranks& ranks) {
 struct Cost {
   double ns_per_cell_step = 0;
   double bytes_per_cell = 0;
+  int stages = 0;
+  double dt = 0;  // of the last step
 };
 
 Cost measure_cost(Case setup, Device& device, Log& log, Ranks& ranks) {
@@ -90,7 +92,8 @@ Cost measure_cost(Case setup, Device& device, Log& log, Ranks& ranks) {
   });
   const auto cells = static_cast<double>(setup.mesh.cell_count());
   return {1e9 / steps_per_second / cells,
-          static_cast<double>(ranks.sum(simulation->bytes_allocated())) / cells};
+          static_cast<double>(ranks.sum(simulation->bytes_allocated())) / cells,
+          simulation->stages(), simulation->dt()};
 }
 
 struct BenchCommand {
@@ -121,8 +124,8 @@ struct BenchCommand {
 
     const bool prints_table = ranks.leads() && !json;
     if (prints_table) {
-      fmt::print("{:<16} {:>9} {:>12} {:>14} {:>17} {:>11}\n", "case", "precision", "cells",
-                 "ns/cell/step", "words/cell/step", "bytes/cell");
+      fmt::print("{:<16} {:>9} {:>12} {:>14} {:>17} {:>11} {:>7}\n", "case", "precision", "cells",
+                 "ns/cell/step", "words/cell/step", "bytes/cell", "stages");
     }
     auto results = nlohmann::ordered_json::array();
     for (const LoadedCase& loaded : cases) {
@@ -139,10 +142,13 @@ struct BenchCommand {
                          {"ns_per_cell_step", cost.ns_per_cell_step},
                          {"copy_gb_per_s", copy_gb_per_s},
                          {"words_per_cell_step", words},
-                         {"bytes_per_cell", cost.bytes_per_cell}});
+                         {"bytes_per_cell", cost.bytes_per_cell},
+                         {"stages", cost.stages},
+                         {"dt", cost.dt}});
       if (!prints_table) continue;
-      fmt::print("{:<16} {:>9} {:>12} {:>14.4g} {:>17.1f} {:>11.1f}\n", loaded.name, precision,
-                 setup.mesh.cell_count(), cost.ns_per_cell_step, words, cost.bytes_per_cell);
+      fmt::print("{:<16} {:>9} {:>12} {:>14.4g} {:>17.1f} {:>11.1f} {:>7}\n", loaded.name,
+                 precision, setup.mesh.cell_count(), cost.ns_per_cell_step, words,
+                 cost.bytes_per_cell, cost.stages);
     }
     if (ranks.leads() && json) {
       fmt::print("{}\n", results.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));

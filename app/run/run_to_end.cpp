@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "app/cli/describe.hpp"
 #include "app/cli/exit_code.hpp"
 #include "app/cli/log.hpp"
 #include "app/cluster/environment.hpp"
@@ -128,24 +129,25 @@ class Run {
   }
 
  private:
+  void log_switches() {
+    for (const std::string& line : describe_switches(setup_, logged_switches_, simulation_)) {
+      log_.info(line);
+    }
+    logged_switches_ = simulation_.switches();
+  }
+
   void step_to_the_end() {
     Progress progress(setup_, {simulation_.step(), simulation_.time()}, log_);
     save_what_is_due();
     flush();
     log_.info(fmt::format("stepping, after {:.1f} s of set-up", wall_.seconds()));
     Events events = share_events(caught_signal());
-    bool has_told_of_upwinding = false;
+    log_switches();
     while (!loop_.is_finished() && !events.stops()) {
       if (events.write_failed) output_.drain();  // throws the cause
       if (events.checkpoint_is_due) save_checkpoint();
       loop_.advance();
-      if (const auto step = simulation_.upwind_since();
-          step && !std::exchange(has_told_of_upwinding, true)) {
-        log_.info(
-            fmt::format("the mesh does not hold the flow's smallest scales, so advection is upwind "
-                        "from step {} on",
-                        *step));
-      }
+      log_switches();
       save_what_is_due();
       progress.update({simulation_.step(), simulation_.time()});
       events = share_events(reason_to_stop());
@@ -239,6 +241,7 @@ class Run {
   Log& log_;
   Ranks& ranks_;
   Summary summary_;
+  AdvectionSwitches logged_switches_;
   double earlier_seconds_;
   Stopwatch wall_;
   Stopwatch since_flush_;

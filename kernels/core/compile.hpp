@@ -21,8 +21,9 @@ void reduce(const Context& context, const Reduction& reduction,
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define SQUALL_KERNEL(...) \
   template void gpu::for_each(const gpu::Context&, const Region&, const __VA_ARGS__&)
-#define SQUALL_REDUCTION(Type) \
-  template void gpu::reduce(const gpu::Context&, const Type&, Type::Accumulator*, bool)
+#define SQUALL_REDUCTION(...)                                                                   \
+  template void gpu::reduce(const gpu::Context&, const __VA_ARGS__&, __VA_ARGS__::Accumulator*, \
+                            bool)
 
 #else
 
@@ -60,9 +61,9 @@ void Launcher::reduce_into(Reduction::Accumulator* result, const Reduction& redu
 }  // namespace squall
 
 #define SQUALL_KERNEL(...) template void Launcher::for_each(const Region&, const __VA_ARGS__&) const
-#define SQUALL_REDUCTION(Type)                                    \
-  template Type::Accumulator Launcher::reduce(const Type&) const; \
-  template void Launcher::reduce_into(Type::Accumulator*, const Type&) const
+#define SQUALL_REDUCTION(...)                                                   \
+  template __VA_ARGS__::Accumulator Launcher::reduce(const __VA_ARGS__&) const; \
+  template void Launcher::reduce_into(__VA_ARGS__::Accumulator*, const __VA_ARGS__&) const
 
 #endif
 
@@ -70,7 +71,7 @@ void Launcher::reduce_into(Reduction::Accumulator* result, const Reduction& redu
 #define SQUALL_KERNELS(Name, ...)                        \
   SQUALL_KERNEL(Name<float __VA_OPT__(, ) __VA_ARGS__>); \
   SQUALL_KERNEL(Name<double __VA_OPT__(, ) __VA_ARGS__>)
-#define SQUALL_REDUCTIONS(Name)  \
-  SQUALL_REDUCTION(Name<float>); \
-  SQUALL_REDUCTION(Name<double>)
+#define SQUALL_REDUCTIONS(Name, ...)                        \
+  SQUALL_REDUCTION(Name<float __VA_OPT__(, ) __VA_ARGS__>); \
+  SQUALL_REDUCTION(Name<double __VA_OPT__(, ) __VA_ARGS__>)
 // NOLINTEND(bugprone-macro-parentheses)

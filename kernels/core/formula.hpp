@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "kernels/core/portable.hpp"
 
@@ -50,7 +51,7 @@ using Variables = std::array<double, 7>;
 inline constexpr int max_stack_depth = 32;
 
 // clang-format off
-SQUALL_PORTABLE inline double apply(Op op, double a) {
+SQUALL_INLINE double apply(Op op, double a) {
   switch (op) {
     case Op::negate: return -a;
     case Op::logical_not: return static_cast<double>(a == 0);
@@ -89,7 +90,7 @@ SQUALL_PORTABLE inline double apply(Op op, double a) {
 }
 
 // min and max propagate NaN, unlike C's fmin and fmax, so that an invalid value is noticed.
-SQUALL_PORTABLE inline double apply(Op op, double a, double b) {
+SQUALL_INLINE double apply(Op op, double a, double b) {
   switch (op) {
     case Op::add: return a + b;
     case Op::subtract: return a - b;
@@ -115,28 +116,69 @@ SQUALL_PORTABLE inline double apply(Op op, double a, double b) {
 }
 // clang-format on
 
-// Not inlined: the interpreter holds the whole maths library, and a stencil calls it many times.
-SQUALL_PORTABLE __attribute__((noinline)) inline double interpret(const Instruction* code, int size,
-                                                                  const double* variables) {
-  std::array<double, max_stack_depth> stack;  // all but the top value
+// Not inlined, as it holds the whole maths library.
+template <class... Operands>
+SQUALL_PORTABLE __attribute__((noinline)) double apply_any(Op op, Operands... operands) {
+  return squall::apply(op, operands...);
+}
+
+// Values at several points. The interpreter takes each instruction for all of them at once, which
+// shares the cost of decoding it and lets a CPU vectorise.
+template <int Width>
+using Lanes = std::array<double, Width>;
+
+// result[n] = op(operands[n]...), with a loop of its own for each of the Cheap operations.
+template <Op... Cheap, class Values, class... Operands>
+SQUALL_INLINE void apply_to_lanes(Op op, Values& result, const Operands&... operands) {
+  const auto as_constant = [&](auto cheap) SQUALL_INLINE_LAMBDA {
+    if (op != cheap) return false;
+    for (std::size_t n = 0; n < result.size(); ++n)
+      result[n] = squall::apply(cheap, operands[n]...);
+    return true;
+  };
+  if ((as_constant(std::integral_constant<Op, Cheap>{}) || ...)) return;
+  for (std::size_t n = 0; n < result.size(); ++n) result[n] = apply_any(op, operands[n]...);
+}
+
+// load(variable, lanes) gives a variable's values.
+template <int Width, class Load>
+SQUALL_INLINE Lanes<Width> interpret_lanes(const Instruction* code, int size, const Load& load) {
+  using enum Op;
+  std::array<Lanes<Width>, max_stack_depth> stack;  // all but the top value
   int depth = 0;
-  double top = 0;
+  Lanes<Width> top{};
   for (int n = 0; n < size; ++n) {
     const Instruction next = code[n];
     const int operands = operand_count(next.op);
-    if (operands == 0) {
+    if (next.op == constant && next.value == 2 && n + 1 < size && code[n + 1].op == power) {
+      for (double& lane : top) lane *= lane;
+      ++n;
+    } else if (next.op == constant) {
       stack[depth++] = top;
-      top = next.op == Op::constant ? next.value : variables[next.variable];
+      for (double& lane : top) lane = next.value;
+    } else if (next.op == variable) {
+      stack[depth++] = top;
+      load(next.variable, top);
     } else if (operands == 1) {
-      top = apply(next.op, top);
+      apply_to_lanes<negate, abs, sqrt>(next.op, top, top);
     } else if (operands == 2) {
-      top = apply(next.op, stack[--depth], top);
+      apply_to_lanes<multiply, add, subtract, divide, min, max, less, greater>(next.op, top,
+                                                                               stack[--depth], top);
     } else {
       depth -= 2;
-      if (stack[depth] != 0) top = stack[depth + 1];
+      for (int lane = 0; lane < Width; ++lane) {
+        top[lane] = stack[depth][lane] != 0 ? stack[depth + 1][lane] : top[lane];
+      }
     }
   }
   return top;
+}
+
+// At one point. Not inlined, as a stencil may call it many times.
+SQUALL_PORTABLE __attribute__((noinline)) inline double interpret(const Instruction* code, int size,
+                                                                  const double* variables) {
+  return interpret_lanes<1>(
+      code, size, [&](int variable, Lanes<1>& value) { value[0] = variables[variable]; })[0];
 }
 
 // A view of a program in a device's memory. A Formula with no code evaluates to `constant`.

@@ -34,6 +34,7 @@ template <class Real> struct RestoreOrder;
 template <class Real> struct Twiddle;
 template <class Real> struct AddDiffusion;
 template <class Real> struct SolveDiffusion;
+template <class Real> struct FillWholeTable;
 // clang-format on
 }  // namespace squall
 
@@ -127,6 +128,7 @@ template <class Real> void for_each(const Region& region, const RestoreOrder<Rea
 template <class Real> void for_each(const Region& region, const Twiddle<Real>& kernel);
 template <class Real> void for_each(const Region& region, const AddDiffusion<Real>& kernel);
 template <class Real> void for_each(const Region& region, const SolveDiffusion<Real>& kernel);
+template <class Real> void for_each(const Region& region, const FillWholeTable<Real>& kernel);
 // clang-format on
 
 // Accumulates plane by plane, so that the result does not depend on the number of threads.

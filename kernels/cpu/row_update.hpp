@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/products.hpp"
 #include "kernels/momentum/stage.hpp"
 
 namespace squall::cpu {
@@ -17,7 +18,6 @@ struct RowUpdate {
   const Stage<Real> stage;
   const Components<const Real> velocity = read_only(stage.current);
   const Real dt = static_cast<Real>(stage.control->clock.dt);
-  const double time = stage.control->clock.at(stage.fraction);
 
   [[nodiscard]] SQUALL_INLINE Stencil stencil(const Index& cell) const {
     return {velocity, stage.grid.layout, stage.grid.offset(cell)};
@@ -36,10 +36,14 @@ struct RowUpdate {
       SQUALL_INDEPENDENT
       for (int n = 0; n < length; ++n) {
         const Index cell = shifted(first, 0, n);
-        increment[n] = dt * Terms::tendency(grid, stage.equation, stencil(cell), spacings(cell), c,
-                                            cell, time);
+        increment[n] = dt * Terms::template tendency<false>(grid, stage.equation, stencil(cell),
+                                                            spacings(cell), c, cell);
       }
     });
+    if constexpr (Terms::has_products) {
+      add_products(stage.equation.forcing[c], c, first, length, dt, increment.data(),
+                   [&](const Index& cell) SQUALL_INLINE_LAMBDA { return stencil(cell); });
+    }
 
     const std::int64_t at = grid.offset(first);
     blend_strip(stage.weights, velocity[c], increment.data(), stage.kept[c], stage.next[c],

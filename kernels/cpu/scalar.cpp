@@ -5,6 +5,7 @@
 
 #include "kernels/cpu/inner_cells.hpp"
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/products.hpp"
 #include "kernels/cpu/stage.hpp"
 
 namespace squall::cpu {
@@ -26,17 +27,30 @@ SQUALL_INLINE bool is_near_body(const ScalarStage<Real>& stage, const Index& fir
 
 template <class Real>
 struct StripChanges {
+  alignas(64) Strip<Real> source;
   alignas(64) Strip<Real> increment;
   Strip<std::uint32_t> rates;
   Strip<std::uint32_t> stratification;  // the magnitude_bits of what is stable
 
+  SQUALL_VECTORISED void find_source(const ScalarStage<Real>& __restrict stage, const Index first,
+                                     int length) {
+    std::fill_n(source.begin(), length, static_cast<Real>(stage.source.constant));
+    add_products(stage.source, no_component, first, length, Real{1}, source.data(),
+                 [&](const Index& cell) SQUALL_INLINE_LAMBDA {
+                   return ProjectingStencil<Real>{stage.grid, stage.flow, cell};
+                 });
+  }
+
   template <class Terms>
   SQUALL_INLINE void find(const ScalarStage<Real>& stage, const Index& first, int from, int to) {
     const auto dt = static_cast<Real>(stage.control->clock.dt);
-    const double time = stage.control->clock.at(stage.fraction);
     SQUALL_INDEPENDENT
     for (int n = from; n < to; ++n) {
-      const ScalarChange<Real> change = Terms::change(stage, shifted(first, 0, n), time);
+      const Index cell = shifted(first, 0, n);
+      const ScalarChange<Real> change =
+          Terms::change(stage, cell, source[n], [&](int d, int side) SQUALL_INLINE_LAMBDA {
+            return Terms::face(stage, d, shifted(cell, d, side));
+          });
       increment[n] = dt * change.tendency;
       rates[n] = change.rate;
       stratification[n] = change.stratification > 0 ? magnitude_bits(change.stratification) : 0;
@@ -56,7 +70,8 @@ struct StripChanges {
       stage.eddy_viscosity = nullptr;
       find<Terms>(stage, first, from, to);
     };
-    if (Terms::has_extras && stage.wide.advection != 0) return with_or_without_eddies();
+    if (Terms::flux >= Flux::fourth_order && stage.wide.advection != 0)
+      return with_or_without_eddies();
     stage.wide.advection = 0;
     with_or_without_eddies();
   }
@@ -95,6 +110,7 @@ void advance_scalar(const ScalarStage<Real>& stage) {
               ? Stretch{}
               : clear_of_boundaries(stage.grid, first, length, stage.wide.advection != 0 ? 2 : 1);
       StripChanges<Real> changes;
+      changes.find_source(stage, first, length);
       if (from > 0) changes.template find_any<Terms>(stage, first, 0, from);
       if (from < to) changes.template find_inner<Terms>(stage, first, from, to);
       if (to < length) changes.template find_any<Terms>(stage, first, to, length);

@@ -132,10 +132,11 @@ SQUALL_INLINE Real add_transport(Real rate, const Stencil& u, const Spacings<Rea
   return rate;
 }
 
-// Component d, interpolated to the face that holds component c.
+// Component d, interpolated to the face that holds component c, or to the cell's centre.
 template <class Real, class Stencil>
-SQUALL_INLINE Real at_face(const Stencil& u, int c, int d) {
+SQUALL_INLINE Real interpolated(const Stencil& u, int c, int d) {
   if (c == d) return u(d, here());
+  if (c == no_component) return Real{0.5} * (u(d, here()) + u(d, along(d, 1)));
   const Index below = along(c, -1);
   return Real{0.25} * (u(d, here()) + u(d, along(d, 1)) + u(d, below) + u(d, shifted(below, d, 1)));
 }
@@ -152,6 +153,13 @@ struct CflCoefficients {
   [[nodiscard]] SQUALL_INLINE Real advective_rate(Real velocity,
                                                   const Spacing<Real>& spacing) const {
     return std::fabs(velocity) * (spacing.inv_gap * per_crossing);
+  }
+  // A bound on the ratio of any cell's rates. fmax skips the 0 / 0 of a part that both lack.
+  [[nodiscard]] double largest_ratio_to(const CflCoefficients& other) const {
+    double ratio =
+        std::fmax(per_crossing / other.per_crossing, per_eddy_curvature / other.per_eddy_curvature);
+    for (int d = 0; d < 3; ++d) ratio = std::fmax(ratio, per_curvature[d] / other.per_curvature[d]);
+    return ratio;
   }
 };
 

@@ -7,6 +7,7 @@
 #include <functional>
 #include <type_traits>
 
+#include "kernels/forcing/products.hpp"
 #include "kernels/momentum/wide_stencil.hpp"
 #include "kernels/turbulence/stress.hpp"
 
@@ -25,68 +26,31 @@ struct MomentumEquation {
   WideScheme<Real> wide;            // if the layout has a radius of 2
   Mask solid;                       // for that scheme
   CflCoefficients<Real> cfl_coefficients;
-  std::array<Formula, 3> acceleration;
-  std::array<Real, 3> constant_acceleration{};  // `acceleration`, where it does not vary
-  bool forcing_reads_velocity = false;          // whether the formulas use u, v or w
-  // A forcing that is linear in the velocity, as rotation and drag are, needs no formula:
-  //     f_c = constant_acceleration[c] + per_velocity[c][d] u_d.
-  bool has_linear_forcing = false;
-  Tensor<Real> per_velocity{};
+  std::array<SumOfProducts, 3> forcing;
+  std::array<Real, 3> constant_acceleration{};  // its constants, in the stage's precision
+  bool has_whole_tables = false;
   const Buoyant<Real>* buoyant = nullptr;
   int buoyant_count = 0;
   Buoyant<Real> first_buoyant{};         // a copy of buoyant[0], as there is seldom a second
   const Real* eddy_viscosity = nullptr;  // with ghosts
 
-  [[nodiscard]] bool forcing_varies() const {
-    return std::ranges::any_of(acceleration, &Formula::varies);
-  }
-  [[nodiscard]] bool is_forced() const {
-    return forcing_varies() || has_linear_forcing ||
-           std::ranges::any_of(acceleration, std::identity{}, &Formula::constant);
+  [[nodiscard]] bool has_products() const {
+    return std::ranges::any_of(forcing, std::identity{}, &SumOfProducts::first_drag);
   }
 };
 
-// The position, time and velocity at which the forcing of component c is evaluated.
-template <class Real, class Stencil>
-SQUALL_INLINE Variables forcing_variables(const Grid<Real>& grid,
-                                          const MomentumEquation<Real>& equation, const Stencil& u,
-                                          int c, const Index& cell, double time) {
-  Variables variables = grid.variables(c, cell, time);
-  SQUALL_UNROLL
-  for (int d = 0; d < 3; ++d) {
-    if (equation.forcing_reads_velocity && u.spans(d)) {
-      variables[velocity_variable + d] = at_face<Real>(u, c, d);
-    }
-  }
-  return variables;
-}
+// The body forces that a stage is compiled for: a constant acceleration alone, with a forcing that
+// varies, or with one buoyant scalar; or any combination.
+enum class Forces : std::uint8_t { constant, products, buoyancy, any };
 
-template <class Real, class Stencil>
-SQUALL_INLINE Real linear_forcing(const MomentumEquation<Real>& equation, const Stencil& u, int c) {
-  Real rate = 0;
-  SQUALL_UNROLL
-  for (int d = 0; d < 3; ++d) {
-    if (u.spans(d)) rate += equation.per_velocity[c][d] * at_face<Real>(u, c, d);
-  }
-  return rate;
-}
-
-// The body forces that a stage is compiled for: a constant acceleration alone, with a linear
-// forcing, or with one buoyant scalar; or any combination, formulas included.
-enum class Forces : std::uint8_t { constant, linear, buoyancy, any };
-
-// The acceleration of component c by the forcing and buoyancy.
-template <Forces Kinds, class Real, class Stencil>
+// The acceleration of component c by the forcing and buoyancy. A caller may add the forcing's
+// products by itself.
+template <Forces Kinds, bool WithProducts = true, class Real, class Stencil>
 SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
-                              const Stencil& u, int c, const Index& cell, double time) {
+                              const Stencil& u, int c, const Index& cell) {
   Real rate = equation.constant_acceleration[c];
-  if constexpr (Kinds == Forces::any) {
-    if (const Formula& forcing = equation.acceleration[c]; forcing.varies()) {
-      rate = static_cast<Real>(forcing(forcing_variables(grid, equation, u, c, cell, time)));
-    }
-  }
-  if (Kinds == Forces::linear || (Kinds == Forces::any && equation.has_linear_forcing)) {
-    rate += linear_forcing(equation, u, c);
+  if constexpr (WithProducts && (Kinds == Forces::products || Kinds == Forces::any)) {
+    rate = equation.forcing[c].add_terms(rate, u, c, cell);
   }
   if constexpr (Kinds >= Forces::buoyancy) {
     const auto lift = [&](const Buoyant<Real>& scalar) {
@@ -116,6 +80,7 @@ struct Terms {
   static constexpr int dimensions = Dimensions;
   static constexpr bool uniform_planes = UniformPlanes;
   static constexpr Forces forces = Kinds;
+  static constexpr bool has_products = Kinds == Forces::products || Kinds == Forces::any;
   static constexpr bool eddy_viscous = HasEddyViscosity;
 
   template <class Real>
@@ -124,11 +89,11 @@ struct Terms {
   }
 
   // du_c/dt without the pressure gradient.
-  template <class Real, class Stencil>
+  template <bool WithProducts = true, class Real, class Stencil>
   static SQUALL_INLINE Real tendency(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                                      const Stencil& u, const Spacings<Real>& spacing, int c,
-                                     const Index& cell, double time) {
-    const Real force = body_force<Kinds>(grid, equation, u, c, cell, time);
+                                     const Index& cell) {
+    const Real force = body_force<Kinds, WithProducts>(grid, equation, u, c, cell);
     Real rate = 0;
     if constexpr (Width == Reach::narrow) {
       rate = add_transport(force, u, spacing, equation.viscosity, c);
@@ -169,12 +134,12 @@ void with_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation, 
     const bool uniform = grid.has_uniform_planes();
     const bool buoyant = equation.buoyant_count == 1;
     const bool eddy_viscous = equation.eddy_viscosity != nullptr;
-    const bool linear = equation.has_linear_forcing;
-    if (equation.forcing_varies() || equation.buoyant_count > 1 ||
-        (linear && (buoyant || eddy_viscous))) {
+    const bool products = equation.has_products();
+    if (equation.buoyant_count > 1 || (products && (buoyant || eddy_viscous))) {
       return use(Terms<Dimensions, false, Forces::any, in_3d>{});
     }
-    if (linear) return use(Terms<Dimensions, false, Forces::linear, false>{});
+    if (products && uniform) return use(Terms<Dimensions, true, Forces::products, false>{});
+    if (products) return use(Terms<Dimensions, false, Forces::products, false>{});
     if (eddy_viscous && buoyant) return use(Terms<Dimensions, false, Forces::buoyancy, in_3d>{});
     if (eddy_viscous && uniform) return use(Terms<Dimensions, true, Forces::constant, in_3d>{});
     if (eddy_viscous) return use(Terms<Dimensions, false, Forces::constant, in_3d>{});
@@ -189,8 +154,7 @@ void with_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation, 
 template <class Real, class Use>
 void with_wide_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                      const Use& use) {
-  const bool is_simple = !equation.forcing_varies() && !equation.has_linear_forcing &&
-                         equation.eddy_viscosity == nullptr;
+  const bool is_simple = !equation.has_products() && equation.eddy_viscosity == nullptr;
   const int buoyant = equation.buoyant_count;
   using enum Reach;
   if (grid.layout.is_2d) {
@@ -209,6 +173,8 @@ void with_wide_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equat
     return use(Terms<3, true, Forces::buoyancy, false, wide_damped>{});
   if (is_simple && buoyant == 0)
     return use(Terms<3, false, Forces::constant, false, wide_damped>{});
+  if (unbounded && buoyant == 0 && equation.eddy_viscosity == nullptr)
+    return use(Terms<3, true, Forces::products, false, wide_damped>{});
   use(Terms<3, false, Forces::any, true, wide_damped>{});
 }
 

@@ -85,50 +85,6 @@ struct ScalarReduction {
   }
 };
 
-// The integrals of what the scalar's square over 2 loses in unit time, between the cells and in the
-// half cells along the boundary.
-struct ScalarDissipation {
-  double diffusive = 0;  // kappa |grad s|^2, with any eddy diffusivity
-  double numerical = 0;  // by advection
-
-  SQUALL_INLINE void merge(const ScalarDissipation& other) {
-    diffusive += other.diffusive;
-    numerical += other.numerical;
-  }
-};
-
-// A face takes -flux * (the difference across it) * area. With central advection the flux is U
-// times the mean of both sides, whose part in this adds up to nothing.
-template <class Real>
-struct ScalarDissipationReduction {
-  using Accumulator = ScalarDissipation;
-
-  ScalarStage<Real> stage;
-
-  [[nodiscard]] Region region() const { return stage.grid.layout.interior(); }
-
-  SQUALL_INLINE void operator()(const Index& cell, int /*box*/, Accumulator& sums) const {
-    const Grid<Real>& grid = stage.grid;
-    const Spacings<Real> spacing = grid.spacings(cell);
-    SQUALL_UNROLL
-    for (int d = 0; d < 3; ++d) {
-      if (!grid.spans(d)) continue;
-      add(d, cell, face_area(spacing, d) * spacing[d].gap, sums);
-      if (grid.touches(d, 1, cell[d]))
-        add(d, shifted(cell, d, 1), volume(spacing, no_component), sums);
-    }
-  }
-
-  // The cell's lower face along axis d, which lies amid this volume.
-  SQUALL_INLINE void add(int d, const Index& cell, double size, Accumulator& sums) const {
-    const ScalarFace<Real> face = scalar_face<false, true, true>(stage, d, cell);
-    const bool on_boundary = stage.grid.is_boundary_face(d, cell[d]);
-    sums.diffusive -= face.diffused * face.slope * (on_boundary ? size / 2 : size);
-    if (on_boundary || stage.is_central) return;
-    sums.numerical -= (face.advected_less_below + face.advected_less_above) / 2 * face.slope * size;
-  }
-};
-
 // Integrals of the flux into the fluid, by face 2 d + side.
 struct BoundaryFluxes {
   std::array<double, 6> diffusive{};
@@ -157,7 +113,7 @@ struct BoundaryFluxReduction {
   SQUALL_INLINE void operator()(const Index& cell, int box, Accumulator& sums) const {
     const Grid<Real>& grid = stage.grid;
     const BoundaryFace end(cell, box);
-    const ScalarFace<Real> face = scalar_face<false, true, true>(stage, end.d, end.face());
+    const ScalarFace<Real> face = AnyScalarTerms::face(stage, end.d, end.face());
     const double inwards = -end.outwards() * face_area(grid.spacings(cell), end.d);
     const double own =
         stage.flow.projected(grid, end.d, end.face()) * (stage.current[grid.offset(cell)] + offset);
@@ -192,9 +148,8 @@ struct BodyFluxReduction {
     if (near.body[centre_point] != part.body || !bodies.conditions[part.body].is_dirichlet())
       return;
     const Real free = stage.next[stage.grid.offset(near.cell)] + influx / size;
-    const Real change = near.is_solid(centre_point)
-                            ? scalar_source(stage, near.cell, bodies.interval.start())
-                            : bodies.hold(near, free);
+    const Real change =
+        near.is_solid(centre_point) ? scalar_source(stage, near.cell) : bodies.hold(near, free);
     sums.value += (change - free) * size;
   }
 };

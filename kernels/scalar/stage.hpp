@@ -27,7 +27,7 @@ struct ScalarStage {
   std::array<Real, 3> diffusivity{};  // by axis; 0 where it is left to the implicit solve
   bool is_central = false;
   WideScheme<Real> wide;  // of a central scalar
-  Formula source;
+  SumOfProducts source;
   std::array<Real, 3> lift{};            // the fluid's acceleration per unit of the scalar
   Real buoyancy = 0;                     // the magnitude of `lift`
   const Real* eddy_viscosity = nullptr;  // with ghosts
@@ -44,8 +44,7 @@ struct ScalarStage {
   int number = 0;
 
   [[nodiscard]] bool has_extras() const {
-    return source.varies() || wide.advection != 0 || mask.bits != nullptr ||
-           eddy_viscosity != nullptr;
+    return wide.advection != 0 || mask.bits != nullptr || eddy_viscosity != nullptr;
   }
 };
 
@@ -68,6 +67,7 @@ struct ScalarFace {
   Real advected_less_below;
   Real advected_less_above;
   Real slope;
+  Real added_by_limiter;  // the bounded flux less the central one
 };
 
 // What a face depends on: its velocity, and the scalar in two cells on either side.
@@ -79,37 +79,45 @@ struct AroundFace {
 
 // Adds the fluxes of the two triples of cells that share the cell's lower face along axis d, as
 // kernels/momentum/wide_stencil.hpp defines them. `step` holds the scalar's differences across the
-// face below, this one and the one above.
-template <class Real>
+// face below, this one and the one above. Unbounded is as for a Triple.
+template <bool Unbounded, class Real>
 SQUALL_INLINE void add_wide_flux(ScalarFace<Real>& face, const ScalarStage<Real>& stage, int d,
                                  const Index& cell, Real velocity,
                                  const std::array<Real, 3>& step) {
   const Grid<Real>& grid = stage.grid;
   const std::int64_t stride = grid.offset(along(d, 1));
+  const bool is_endless = Unbounded && d != slab_axis;
   SQUALL_UNROLL
   for (int side = 0; side < 2; ++side) {
     const Index middle = shifted(cell, d, side - 1);
-    bool is_whole = grid.has_triple(d, middle[d], false);
-    if (stage.mask.bits != nullptr) {
+    bool is_whole = is_endless || grid.has_triple(d, middle[d], false);
+    if (!Unbounded && stage.mask.bits != nullptr) {
       const std::uint8_t* bits = stage.mask.bits + grid.offset(middle);
       const unsigned solid = (bits[-stride] | bits[0] | bits[stride]) & Mask::solid_centre;
       is_whole = is_whole & ((solid | ((bits[0] | bits[stride]) & Mask::face(d))) == 0);
     }
     const Real sign = side == 0 ? 1 : -1;
-    const Real carrier =
-        (velocity + stage.flow.projected(grid, d, shifted(cell, d, 2 * side - 1))) / 2;
+    const Real carrier = (velocity + stage.flow.template projected<Unbounded>(
+                                         grid, d, shifted(cell, d, 2 * side - 1))) /
+                         2;
     const Real advected = is_whole ? sign * stage.wide.advection * carrier * step[2 * side] : 0;
-    const Real skew = grid.axis[d].centre_skew[middle[d]];
-    const Real bend = stage.wide.diffusivity[d] * grid.axis[d].inv_width[middle[d]] *
-                      (1 - sign * skew) * ((1 - skew) * step[side + 1] - (1 + skew) * step[side]);
+    const Real skew = is_endless ? 0 : grid.axis[d].centre_skew[middle[d]];
+    const Real inv_width =
+        is_endless ? grid.axis[d].uniform_inv_width : grid.axis[d].inv_width[middle[d]];
+    const Real bend = stage.wide.diffusivity[d] * inv_width * (1 - sign * skew) *
+                      ((1 - skew) * step[side + 1] - (1 + skew) * step[side]);
     face.advected_less_below += advected;
     face.advected_less_above += advected;
     face.diffused -= is_whole ? sign * bend : 0;
   }
 }
 
+// The fluxes that a scalar's stage is compiled for. That of fourth order is central, and needs
+// periodic planes. Only the last allows for bodies and an eddy diffusivity.
+enum class Flux : std::uint8_t { bounded, central, fourth_order, any };
+
 // The flux through the cell's lower face along axis d.
-template <bool UniformPlanes, bool HasExtras, bool HasEddyViscosity, class Real>
+template <bool UniformPlanes, Flux Kind, class Real>
 SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d, const Index& cell,
                                            const AroundFace<Real>& around) {
   constexpr Real half = 0.5;
@@ -122,7 +130,7 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
   SQUALL_UNROLL
   for (int f = 0; f < 3; ++f) {
     const Real difference = around.values[f + 1] - around.values[f];
-    step[f] = HasExtras && stage.mask.blocks(d, at + (f - 1) * stride) ? 0 : difference;
+    step[f] = Kind == Flux::any && stage.mask.blocks(d, at + (f - 1) * stride) ? 0 : difference;
     share[f] = uniform ? half / 2 : grid.axis[d].share_below[cell[d] + f - 1];
   }
 
@@ -131,52 +139,34 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
   const Real behind = up ? step[0] : step[2];
   const Real limited = limited_rise(behind, step[1], up ? half - share[0] : share[2],
                                     up ? share[1] : half - share[1]);
-  const Real inside = stage.is_central ? half * step[1] : limited;
+  const bool is_central = Kind == Flux::any ? stage.is_central : Kind != Flux::bounded;
+  Real from_below = half * step[1];
+  const Real added = (up ? limited : step[1] - limited) - from_below;
+  if (!is_central) from_below = up ? limited : step[1] - limited;
   // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
-  const Real at_end = up == (cell[d] == 0) ? -behind : 0;
-  const Real rise = grid.is_boundary_face(d, cell[d]) ? at_end : inside;
-  const Real from_below = up ? rise : step[1] - rise;
+  if (!(Kind == Flux::fourth_order && uniform) && grid.is_boundary_face(d, cell[d])) {
+    const Real rise = up == (cell[d] == 0) ? -behind : 0;
+    from_below = up ? rise : step[1] - rise;
+  }
 
   Real diffusivity = stage.diffusivity[d];
-  if (HasEddyViscosity && stage.eddy_viscosity != nullptr) {
+  if (Kind == Flux::any && stage.eddy_viscosity != nullptr) {
     diffusivity +=
         stage.inv_prandtl / 2 * (stage.eddy_viscosity[at] + stage.eddy_viscosity[at - stride]);
   }
   const Real slope = step[1] * grid.template inv_gap<UniformPlanes>(d, cell[d]);
   ScalarFace<Real> face{-diffusivity * slope, velocity * from_below,
-                        velocity * (from_below - step[1]), slope};
-  if (HasExtras && stage.wide.advection != 0) add_wide_flux(face, stage, d, cell, velocity, step);
+                        velocity * (from_below - step[1]), slope, velocity * added};
+  if (Kind == Flux::fourth_order || (Kind == Flux::any && stage.wide.advection != 0)) {
+    add_wide_flux<Kind == Flux::fourth_order>(face, stage, d, cell, velocity, step);
+  }
   return face;
 }
 
-template <bool UniformPlanes, bool HasExtras, bool HasEddyViscosity, class Real>
-SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d,
-                                           const Index& cell) {
-  const Real* above = stage.current + stage.grid.offset(cell);
-  const std::int64_t stride = stage.grid.offset(along(d, 1));
-  return scalar_face<UniformPlanes, HasExtras, HasEddyViscosity>(
-      stage, d, cell,
-      {stage.flow.template projected<UniformPlanes>(stage.grid, d, cell),
-       {above[-2 * stride], above[-stride], above[0], above[stride]}});
-}
-
 template <class Real>
-SQUALL_INLINE Variables source_variables(const ScalarStage<Real>& stage, const Index& cell,
-                                         double time) {
-  const Grid<Real>& grid = stage.grid;
-  Variables variables = grid.variables(no_component, cell, time);
-  for (int d = 0; d < 3 && stage.source.varies(); ++d) {
-    if (!grid.spans(d)) continue;
-    variables[velocity_variable + d] =
-        (stage.flow.projected(grid, d, cell) + stage.flow.projected(grid, d, shifted(cell, d, 1))) /
-        2;
-  }
-  return variables;
-}
-
-template <class Real>
-SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& cell, double time) {
-  return static_cast<Real>(stage.source(source_variables(stage, cell, time)));
+SQUALL_INLINE Real scalar_source(const ScalarStage<Real>& stage, const Index& cell) {
+  return stage.source.template value<Real>(ProjectingStencil<Real>{stage.grid, stage.flow, cell},
+                                           no_component, cell);
 }
 
 template <class Real>
@@ -186,36 +176,36 @@ struct ScalarChange {
   float stratification;
 };
 
-// What a scalar's stage is compiled for. The extras are bodies and fourth order.
-template <int Dimensions, bool UniformPlanes, bool HasExtras, bool HasEddyViscosity,
-          bool VaryingSource>
+template <int Dimensions, bool UniformPlanes, Flux Kind>
 struct ScalarTerms {
-  static constexpr bool has_extras = HasExtras;
-  static constexpr bool is_plain =
-      UniformPlanes && !HasExtras && !HasEddyViscosity && !VaryingSource;
+  static constexpr Flux flux = Kind;
+  static constexpr bool uniform_planes = UniformPlanes;
 
-  template <class Real, class... Around>
-  static SQUALL_INLINE ScalarFace<Real> face(const ScalarStage<Real>& stage, int d,
-                                             const Index& cell, const Around&... around) {
-    return scalar_face<UniformPlanes, HasExtras, HasEddyViscosity>(stage, d, cell, around...);
+  template <class Real>
+  static SQUALL_INLINE AroundFace<Real> around(const ScalarStage<Real>& stage, int d,
+                                               const Index& cell) {
+    const Real* above = stage.current + stage.grid.offset(cell);
+    const std::int64_t stride = stage.grid.offset(along(d, 1));
+    return {stage.flow.template projected<UniformPlanes>(stage.grid, d, cell),
+            {above[-2 * stride], above[-stride], above[0], above[stride]}};
   }
 
   template <class Real>
-  static SQUALL_INLINE ScalarChange<Real> change(const ScalarStage<Real>& stage, const Index& cell,
-                                                 double time) {
-    return change(stage, cell, time, [&](int d, int side) __attribute__((always_inline)) {
-      return face(stage, d, shifted(cell, d, side));
-    });
+  static SQUALL_INLINE ScalarFace<Real> face(const ScalarStage<Real>& stage, int d,
+                                             const Index& cell, const AroundFace<Real>& values) {
+    return scalar_face<UniformPlanes, Kind>(stage, d, cell, values);
+  }
+  template <class Real>
+  static SQUALL_INLINE ScalarFace<Real> face(const ScalarStage<Real>& stage, int d,
+                                             const Index& cell) {
+    return face(stage, d, cell, around(stage, d, cell));
   }
 
-  // For a caller that has some of the cell's faces at hand, as face_on(d, side).
+  // face_on(d, side) gives the cell's faces, some of which the caller may have at hand.
   template <class Real, class FaceOn>
   static SQUALL_INLINE ScalarChange<Real> change(const ScalarStage<Real>& stage, const Index& cell,
-                                                 double time, const FaceOn& face_on) {
-    const Grid<Real>& grid = stage.grid;
-    const Spacings<Real> spacing = grid.template spacings<UniformPlanes>(cell);
-    const Real source =
-        VaryingSource ? scalar_source(stage, cell, time) : static_cast<Real>(stage.source.constant);
+                                                 Real source, const FaceOn& face_on) {
+    const Spacings<Real> spacing = stage.grid.template spacings<UniformPlanes>(cell);
     Real tendency = source;
     Real steepness = 0;
     Real stratification = 0;
@@ -236,6 +226,8 @@ struct ScalarTerms {
   }
 };
 
+using AnyScalarTerms = ScalarTerms<3, false, Flux::any>;
+
 // Raises the control's rates. Only a rate that is not finite gets its cell's label, as equal rates
 // with no label need no atomic operation.
 template <class Real>
@@ -251,14 +243,17 @@ SQUALL_INLINE void note_scalar_rate(const ScalarStage<Real>& stage, std::uint32_
 template <class Real, class Use>
 void with_terms(const ScalarStage<Real>& stage, const Use& use) {
   with_dimensions(stage.grid.layout, [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
-    constexpr bool in_3d = Dimensions == 3;
-    if (stage.source.varies()) return use(ScalarTerms<Dimensions, false, true, in_3d, true>{});
-    if (stage.has_extras()) {
-      return use(ScalarTerms<Dimensions, false, true, in_3d, false>{});
+    using enum Flux;
+    const bool uniform = stage.grid.has_uniform_planes();
+    const bool is_simple = stage.mask.bits == nullptr && stage.eddy_viscosity == nullptr;
+    if (is_simple && stage.wide.advection != 0 && uniform && stage.grid.has_periodic_planes()) {
+      return use(ScalarTerms<Dimensions, true, fourth_order>{});
     }
-    if (stage.grid.has_uniform_planes())
-      return use(ScalarTerms<Dimensions, true, false, false, false>{});
-    return use(ScalarTerms<Dimensions, false, false, false, false>{});
+    if (stage.has_extras()) return use(ScalarTerms<Dimensions, false, any>{});
+    if (stage.is_central && uniform) return use(ScalarTerms<Dimensions, true, central>{});
+    if (stage.is_central) return use(ScalarTerms<Dimensions, false, central>{});
+    if (uniform) return use(ScalarTerms<Dimensions, true, bounded>{});
+    return use(ScalarTerms<Dimensions, false, bounded>{});
   });
 }
 

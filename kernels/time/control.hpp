@@ -217,9 +217,9 @@ struct StageInterval {
 struct BulkFlow {
   std::array<bool, 3> held{};
   std::array<Formula, 3> target;
-  std::array<double, 3> rate_per_speed{};  // the largest CFL rate per unit of velocity
-  double volume = 0;                       // of the domain
-  double fluid_share = 1;                  // of `volume`; the targets are means over the fluid
+  std::array<double, 3> inv_least_gap{};
+  double volume = 0;       // of the domain
+  double fluid_share = 1;  // of `volume`; the targets are means over the fluid
 
   [[nodiscard]] SQUALL_INLINE bool any() const { return held[0] || held[1] || held[2]; }
   [[nodiscard]] SQUALL_INLINE double at(int c, double time) const {
@@ -231,7 +231,8 @@ struct BulkFlow {
 
 struct StepRule {
   double cfl = 0;
-  double imaginary_limit = 0;       // of the time scheme
+  double per_crossing = 0;          // as in CflCoefficients
+  double per_stiffness = 0;         // likewise, for the rate of a drag or rotation
   double max_dt = never;            // time.max_dt
   double implicit_dt = never;       // the limit for accurate implicit diffusion
   double fixed_dt = 0;              // none if 0
@@ -243,13 +244,14 @@ struct StepRule {
   // Solves dt (rate + push dt) = cfl, with push = d(rate)/dt, for stability at the step's end too.
   [[nodiscard]] SQUALL_INLINE double stable_dt(const Clock& clock, const StepRates& rates) const {
     double rate = std::max(rates.of_flow().value(), rates.wall.value()) +
-                  rates.forcing.stiffness.value() / imaginary_limit;
+                  rates.forcing.stiffness.value() * per_stiffness;
     if (clock.step > 0) rate += rates.forcing.push.value() * clock.dt;  // gained in the last step
     SQUALL_NO_UNROLL
     for (int c = 0; c < 3; ++c) {
       if (!bulk.target[c].varies() || clock.reach() == never) continue;
       const double ahead = clock.between_switches(clock.time + clock.reach());
-      rate += std::fabs(bulk.at(c, ahead) - bulk.at(c, clock.at(1))) * bulk.rate_per_speed[c];
+      rate += std::fabs(bulk.at(c, ahead) - bulk.at(c, clock.at(1))) * bulk.inv_least_gap[c] *
+              per_crossing;
     }
     const double push = rates.forcing.push.value() + StepRates::highest(rates.scalar).value();
     return 2 * cfl / (rate + std::sqrt(rate * rate + 4 * cfl * push));

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 #include "kernels/boundary/conditions.hpp"
+#include "kernels/forcing/tabulate.hpp"
 #include "kernels/momentum/projection.hpp"
 #include "kernels/momentum/terms.hpp"
 #include "kernels/scalar/stage.hpp"
@@ -12,17 +14,10 @@
 namespace squall {
 
 // Unsteady prescribed values are sampled at the middle and end of the longest possible next step.
-struct PredictionTimes {
-  std::array<double, 2> times;
-  int samples;
-
-  SQUALL_INLINE PredictionTimes(const Clock& clock, bool unsteady)
-      : times{clock.at(1), clock.at(1)}, samples(unsteady ? 2 : 1) {
-    if (!unsteady) return;
-    times = {clock.between_switches(clock.time + clock.reach() / 2),
-             clock.between_switches(clock.time + clock.reach())};
-  }
-};
+inline std::vector<StepTime> prediction_times(const Control* control, bool unsteady) {
+  if (!unsteady) return {{control}};
+  return {{control, 1, 0.5}, {control, 1, 1}};
+}
 
 // An accessor for a uniform velocity.
 template <class Real>
@@ -55,48 +50,13 @@ SQUALL_INLINE ArgMax wall_rate(const Grid<Real>& grid, const VelocityConditions&
   return highest;
 }
 
-// d(formula)/du_d by secants, given the formula's `value` at `variables`. Each component is moved
-// away from zero by change + speed / 1000: drag stiffens in that direction, and the jump of sign(u)
-// at zero is avoided. Speeds below `creep` move no fluid, so a derivative that is steep only there,
-// as that of sqrt(abs(u)) is, is capped at the secant over `creep`.
-SQUALL_INLINE std::array<double, 3> velocity_derivatives(const Formula& formula,
-                                                         Variables variables, double value,
-                                                         double change, double creep,
-                                                         const Layout& layout) {
-  double speed = 0;
-  bool was_at_rest = false;
-  for (int d = 0; d < 3; ++d) {
-    double& velocity = variables[velocity_variable + d];
-    if (velocity == 0 && layout.spans(d)) {
-      velocity = 1e-30;
-      was_at_rest = true;
-    }
-    speed = std::fmax(speed, std::fabs(velocity));
-  }
-  if (was_at_rest) value = formula(variables);
-  const double nudge = change + 1e-3 * speed;
-  std::array<double, 3> slopes{};
-  for (int d = 0; d < 3; ++d) {
-    if (!layout.spans(d)) continue;
-    const auto secant = [&](double length) {
-      Variables nudged = variables;
-      const double by = std::copysign(length, variables[velocity_variable + d]);
-      nudged[velocity_variable + d] += by;
-      return (formula(nudged) - value) / by;
-    };
-    slopes[d] = secant(nudge);
-    if (speed + nudge >= creep || slopes[d] == 0) continue;
-    if (const double wide = secant(creep); std::fabs(wide) < std::fabs(slopes[d])) slopes[d] = wide;
-  }
-  return slopes;
-}
-
-// The ForcingRates of one cell. The Jacobian is a secant over the velocity |f| * reach that the
-// forcing can add in the next step, so it detects a quadratic drag in a fluid still at rest.
-template <bool Varies, class Real, class Stencil>
+// The ForcingRates of one cell, before a step of at most `reach`. forcing_at(c) linearises a
+// component's forcing.
+template <class Real, class Stencil, class ForcingAt>
 SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
-                                         const MomentumEquation<Real>& equation, const Stencil& u,
-                                         const Index& cell, double time, double reach) {
+                                         const CflCoefficients<Real>& cfl_coefficients,
+                                         const Stencil& u, const Index& cell, double reach,
+                                         bool reads_velocity, const ForcingAt& forcing_at) {
   Real push = 0;
   Real advection = 0;
   double stiffness = 0;
@@ -104,32 +64,19 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
   SQUALL_UNROLL
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c) || grid.is_boundary_face(c, cell[c])) continue;
-    const Formula& forcing = equation.acceleration[c];
-    double acceleration = forcing.constant;
-    std::array<double, 3> row{};
-    if constexpr (Varies) {
-      const Variables variables = forcing_variables(grid, equation, u, c, cell, time);
-      acceleration = forcing(variables);
-      if (equation.forcing_reads_velocity) {
-        const double creep = reach > 0 ? 1e-3 * grid.axis[c].width[cell[c]] / reach : 0;
-        row = velocity_derivatives(forcing, variables, acceleration,
-                                   std::fabs(acceleration) * reach, creep, grid.layout);
-      }
-    } else {
-      SQUALL_UNROLL
-      for (int d = 0; d < 3; ++d) {
-        row[d] = equation.per_velocity[c][d];
-        if (row[d] != 0) acceleration += equation.per_velocity[c][d] * at_face<Real>(u, c, d);
-      }
+    auto [acceleration, row, drag] = forcing_at(c);
+    const Real own = reads_velocity ? u(c, here()) : 0;
+    if (drag > 0) {  // it stops at its balance, and only a gain in speed counts
+      const double change = acceleration * (reach > 0 ? -std::expm1(-drag * reach) : 1) / drag;
+      const double gain = std::fabs(own + change) - std::fabs(own);
+      acceleration = gain <= 0 || reach == 0 ? 0 * gain : gain / reach;
     }
     const Spacing<Real> spacing = grid.axis[c].spacing(cell[c]);
-    push += equation.cfl_coefficients.advective_rate(static_cast<Real>(acceleration), spacing);
+    push += cfl_coefficients.advective_rate(static_cast<Real>(acceleration), spacing);
     const double row_sum = std::fabs(row[0]) + std::fabs(row[1]) + std::fabs(row[2]);
-    if (!std::isfinite(row_sum)) continue;  // the secant has left the formula's domain
-    if (equation.forcing_reads_velocity || equation.has_linear_forcing) {
-      advection += equation.cfl_coefficients.advective_rate(u(c, here()), spacing);
-    }
-    stiffness = std::fmax(stiffness, row_sum);
+    if (!std::isfinite(row_sum)) continue;  // a secant has left the formula's domain
+    advection += cfl_coefficients.advective_rate(own, spacing);
+    stiffness = std::fmax(stiffness, row_sum + (std::fabs(row[c] + drag) - std::fabs(row[c])));
     turning = std::fmax(turning, row_sum + 2 * std::fmin(row[c], 0.0));
   }
   return {ArgMax::of(magnitude_bits(push), grid.label(cell)),
@@ -143,38 +90,60 @@ struct PredictWallRate {
   VelocityConditions boundary;
   CflCoefficients<Real> cfl_coefficients;
   Control* control;
-  bool unsteady;
+  StepTime time;
 
   SQUALL_INLINE void operator()(const Index& cell) const {
-    const PredictionTimes window(control->clock, unsteady);
-    for (int n = 0; n < window.samples; ++n) {
-      control->rates.wall.merge_shared(
-          wall_rate(grid, boundary, cfl_coefficients, cell, window.times[n]));
-    }
+    control->rates.wall.merge_shared(wall_rate(grid, boundary, cfl_coefficients, cell, time()));
   }
 };
 
-template <class Real, bool Varies>
+// The tables must hold at `time`. A nonlinear term's Jacobian is a secant over the velocity
+// |f| * reach that the forcing can add in the next step, so it detects a quadratic drag in a fluid
+// still at rest. Launch over the region, each of whose cells stands for a few planes.
+template <class Real, bool MayBeNonlinear>
 struct PredictForcingRates {
+  static constexpr int planes = 8;
+
   Grid<Real> grid;
-  MomentumEquation<Real> equation;
+  std::array<SumOfProducts, 3> forcing;
+  CflCoefficients<Real> cfl_coefficients;
+  bool reads_velocity;
   Unprojected<Real> state;
   Control* control;
-  bool unsteady;
+  StepTime time;
 
-  SQUALL_INLINE void operator()(const Index& cell) const {
-    const PredictionTimes window(control->clock, unsteady);
-    const ProjectingStencil<Real> u{grid, state, cell};
+  [[nodiscard]] Region region() const {
+    return grid.layout.interior().with(2, 0, divide_up(grid.cells(2), planes));
+  }
+
+  SQUALL_INLINE void operator()(const Index& launched) const {
     const double reach = control->clock.reach() < never ? control->clock.reach() : 0;
-    for (int n = 0; n < window.samples; ++n) {
-      const ForcingRates rates =
-          forcing_rates<Varies>(grid, equation, u, cell, window.times[n], reach);
-      ForcingRates& highest = control->rates.forcing;
-      highest.push.merge_shared(rates.push);
-      highest.stiffness.merge_shared(rates.stiffness);
-      highest.turning.merge_shared(rates.turning);
-      highest.advection.merge_shared(rates.advection);
+    ForcingRates own;
+    SQUALL_NO_UNROLL
+    for (int k = launched[2] * planes; k < std::min((launched[2] + 1) * planes, grid.cells(2));
+         ++k) {
+      own.merge(rates_at({launched[0], launched[1], k}, reach));
     }
+    ForcingRates& highest = control->rates.forcing;
+    highest.push.merge_shared(own.push);
+    highest.stiffness.merge_shared(own.stiffness);
+    highest.turning.merge_shared(own.turning);
+    highest.advection.merge_shared(own.advection);
+  }
+
+  [[nodiscard]] SQUALL_INLINE ForcingRates rates_at(const Index& cell, double reach) const {
+    const ProjectingStencil<Real> u{grid, state, cell};
+    return forcing_rates(
+        grid, cfl_coefficients, u, cell, reach, reads_velocity, [&](int c) SQUALL_INLINE_LAMBDA {
+          Linearised found = forcing[c].template linearised<Real>(u, c, cell);
+          if constexpr (MayBeNonlinear) {
+            const double creep = reach > 0 ? 1e-3 * grid.axis[c].width[cell[c]] / reach : 0;
+            const double lasts = found.drag * reach > 1 ? 1 / found.drag : reach;
+            forcing[c].add_nonlinear_slopes(found, grid, u, c, cell, time(),
+                                            std::fabs(found.value) * lasts, creep);
+          }
+          return found;
+        });
   }
 };
 
@@ -183,17 +152,17 @@ struct PredictForcingRates {
 template <class Real>
 struct PredictSourceRate {
   ScalarStage<Real> stage;
-  bool is_linear;  // in the velocity, with factors that are constant in time
   ArgMax* highest;
 
   SQUALL_INLINE void operator()(const Index& cell) const {
-    const double time = stage.control->clock.at(1);
-    const Variables variables = is_linear ? stage.grid.variables(no_component, cell, time)
-                                          : source_variables(stage, cell, time);
-    const double dt = stage.control->clock.usual_dt;
-    const double creep = dt > 0 && !is_linear ? 1e-3 * stage.grid.axis[0].width[cell[0]] / dt : 0;
-    const auto [x, y, z] = velocity_derivatives(stage.source, variables, stage.source(variables),
-                                                is_linear ? 1 : 0, creep, stage.grid.layout);
+    const Clock& clock = stage.control->clock;
+    const ProjectingStencil<Real> u{stage.grid, stage.flow, cell};
+    const double creep =
+        clock.usual_dt > 0 ? 1e-3 * stage.grid.axis[0].width[cell[0]] / clock.usual_dt : 0;
+    Linearised found = stage.source.template linearised<Real>(u, no_component, cell);
+    stage.source.add_nonlinear_slopes(found, stage.grid, u, no_component, cell, clock.at(1), 0,
+                                      creep);
+    const auto [x, y, z] = found.slopes;
     const double rate = stage.buoyancy * std::sqrt(x * x + y * y + z * z);
     if (std::isfinite(rate)) highest->merge_shared(ArgMax::of(magnitude_bits(rate), 0));
   }

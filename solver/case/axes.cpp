@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "solver/errors.hpp"
 
@@ -75,6 +76,16 @@ Axes::Axes(const Case& setup)
 Index Axes::to_user(const Index& by_internal_axis) const {
   return {by_internal_axis[internal[0]], by_internal_axis[internal[1]],
           by_internal_axis[internal[2]]};
+}
+
+Expression Axes::to_internal(const Expression& expression) const {
+  std::vector<Instruction> code = expression.code();
+  for (Instruction& instruction : code) {
+    if (instruction.op != Op::variable || instruction.variable == time_variable) continue;
+    const int vector = instruction.variable < time_variable ? position_variable : velocity_variable;
+    instruction.variable = vector + internal[instruction.variable - vector];
+  }
+  return Expression(std::move(code));
 }
 
 Slab::Slab(const Axes& axes, int rank, int ranks) : number(rank), count(ranks) {

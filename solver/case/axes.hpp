@@ -32,6 +32,8 @@ struct Axes {
   explicit Axes(const Case& setup);
 
   [[nodiscard]] Index to_user(const Index& by_internal_axis) const;
+  // With its coordinates and velocities by internal axis.
+  [[nodiscard]] Expression to_internal(const Expression& expression) const;
 };
 
 // The planes that one rank owns.

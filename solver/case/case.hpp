@@ -71,13 +71,14 @@ struct ScalarCondition {
   Expression amount;  // in x y z t
 };
 
-// Central advection conserves a scalar's variance. Bounded advection makes no new extremes.
-enum class ScalarAdvection : std::uint8_t { central, bounded };
+// Central advection conserves a scalar's variance. Bounded advection makes no new extremes. An
+// automatic one is central while the scalar has no front.
+enum class ScalarAdvection : std::uint8_t { automatic, central, bounded };
 
 struct Scalar {
   std::string name;
   double diffusivity = 0;
-  ScalarAdvection advection = ScalarAdvection::bounded;
+  ScalarAdvection advection = ScalarAdvection::automatic;
   Expression initial;  // in x y z
   double noise = 0;
   Expression source;                                       // in x y z t u v w

@@ -4,8 +4,8 @@
 #include <ranges>
 #include <vector>
 
-#include "solver/case/linear_form.hpp"
 #include "solver/case/metrics.hpp"
+#include "solver/forcing/terms.hpp"
 
 namespace squall {
 namespace {
@@ -34,40 +34,6 @@ BoundaryCondition::Kind velocity_condition(BoundaryKind kind, bool is_normal) {
   return neumann;
 }
 
-bool is_linear(const Expression& expression) { return linear_form(expression).has_value(); }
-
-template <class Real>
-MomentumEquation<Real> make_equation(const Case& setup, const Axes& axes, const DiffusionPlan& plan,
-                                     const TimeScheme& scheme, const Mask& solid,
-                                     Storage& storage) {
-  const CflCoefficients<double> cfl_coefficients = explicit_cfl_coefficients(setup, scheme);
-  MomentumEquation<Real> equation;
-  equation.viscosity = plan.explicit_part<Real>(setup.viscosity, axes.user);
-  equation.wide = wide_scheme(setup.order, setup.advection, equation.viscosity);
-  equation.solid = solid;
-  equation.cfl_coefficients = {
-      static_cast<Real>(cfl_coefficients.per_crossing),
-      plan.explicit_part<Real>(cfl_coefficients.per_curvature[0], axes.user),
-      static_cast<Real>(cfl_coefficients.per_eddy_curvature)};
-  std::array<Expression, 3> forcing = setup.forcing.acceleration;
-  if (uses(forcing, velocity_variable, 3) && std::ranges::all_of(forcing, is_linear)) {
-    equation.has_linear_forcing = true;
-    for (int c = 0; c < 3; ++c) {
-      const LinearForm form = linear_form(forcing[axes.user[c]]).value_or(LinearForm{});
-      forcing[axes.user[c]] = form.constant;
-      for (int d = 0; d < setup.mesh.dimensions; ++d) {
-        equation.per_velocity[c][axes.internal[d]] = static_cast<Real>(form.per_velocity[d]);
-      }
-    }
-  }
-  equation.acceleration = upload(forcing, axes, storage);
-  for (int d = 0; d < 3; ++d) {
-    equation.constant_acceleration[d] = static_cast<Real>(equation.acceleration[d].constant);
-  }
-  equation.forcing_reads_velocity = uses(forcing, velocity_variable, 3);
-  return equation;
-}
-
 }  // namespace
 
 bool has_changing_coupling(const Scalar& scalar) {
@@ -82,19 +48,18 @@ bool predicts_each_step(const Case& setup) {
          std::ranges::any_of(setup.scalars, has_changing_coupling);
 }
 
-Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage) {
+Formula upload_formula(const Expression& expression, Storage& storage) {
   if (expression.is_constant()) return {.constant = expression()};
-  std::vector<Instruction> code = expression.code();
-  for (Instruction& instruction : code) {
-    if (instruction.op != Op::variable || instruction.variable == time_variable) continue;
-    const int vector = instruction.variable < time_variable ? position_variable : velocity_variable;
-    instruction.variable = vector + axes.internal[instruction.variable - vector];
-  }
-  return {.code = storage.upload(code), .size = static_cast<int>(code.size())};
+  return {.code = storage.upload(expression.code()),
+          .size = static_cast<int>(expression.code().size())};
 }
 
-BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, const TimeScheme& scheme,
-                        double fluid_volume, Storage& storage) {
+Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage) {
+  return upload_formula(axes.to_internal(expression), storage);
+}
+
+BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, double fluid_volume,
+                        Storage& storage) {
   BulkFlow bulk;
   bulk.volume = setup.mesh.volume();
   bulk.fluid_share = fluid_volume / bulk.volume;
@@ -105,8 +70,7 @@ BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, const TimeScheme& s
     const auto gaps = tabulate(0, line.cells(), [&](int i) { return line.gap(i); });
     bulk.held[d] = true;
     bulk.target[d] = upload_formula(*target, axes, storage);
-    bulk.rate_per_speed[d] =
-        explicit_cfl_coefficients(setup, scheme).per_crossing / std::ranges::min(gaps);
+    bulk.inv_least_gap[d] = 1 / std::ranges::min(gaps);
   }
   return bulk;
 }
@@ -117,8 +81,10 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
                              Storage& storage)
     : initial(upload(setup.initial.velocity, axes, storage)),
       viscosity(static_cast<Real>(setup.viscosity)),
-      equation(make_equation<Real>(setup, axes, plan, scheme, solid, storage)),
-      forcing_unsteady(uses(setup.forcing.acceleration, time_variable)) {
+      forcing_unsteady(uses(setup.forcing.acceleration, time_variable)),
+      forcing_reads_velocity(uses(setup.forcing.acceleration, velocity_variable, 3)) {
+  equation.viscosity = plan.explicit_part<Real>(setup.viscosity, axes.user);
+  equation.solid = solid;
   for (int face = 0; face < 6; ++face) {
     const int d = face / 2;
     const int side = face % 2;
@@ -135,7 +101,6 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
   }
   const TimeControl& time = setup.time;
   rule = {.cfl = time.cfl,
-          .imaginary_limit = scheme.imaginary_limit,
           .max_dt = time.max_dt.value_or(never),
           .implicit_dt = plan.any() ? plan.max_dt : never,
           .fixed_dt = time.dt.value_or(0),
@@ -144,6 +109,19 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
           .buoyant_scalars = static_cast<int>(std::ranges::count_if(
               setup.scalars, [](const Scalar& scalar) { return scalar.buoyancy_size() > 0; })),
           .bulk = {}};
+  use_schemes(setup, axes, plan, scheme);
+}
+
+template <class Real>
+void DeviceCase<Real>::use_schemes(const Case& setup, const Axes& axes, const DiffusionPlan& plan,
+                                   const TimeScheme& scheme) {
+  const CflCoefficients<double> all_explicit = explicit_cfl_coefficients(setup, scheme);
+  equation.wide = wide_scheme(setup.order, setup.advection, equation.viscosity);
+  equation.cfl_coefficients = {static_cast<Real>(all_explicit.per_crossing),
+                               plan.explicit_part<Real>(all_explicit.per_curvature[0], axes.user),
+                               static_cast<Real>(all_explicit.per_eddy_curvature)};
+  rule.per_crossing = all_explicit.per_crossing;
+  rule.per_stiffness = 1 / std::min(scheme.imaginary_limit, scheme.real_limit);
 }
 
 template struct DeviceCase<float>;

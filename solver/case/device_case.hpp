@@ -20,10 +20,11 @@ bool has_changing_coupling(const Scalar& scalar);
 // step.
 bool predicts_each_step(const Case& setup);
 
+// The first takes an expression that is by internal axis already.
+Formula upload_formula(const Expression& expression, Storage& storage);
 Formula upload_formula(const Expression& expression, const Axes& axes, Storage& storage);
 
-BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, const TimeScheme& scheme,
-                        double fluid_volume, Storage& storage);
+BulkFlow make_bulk_flow(const Case& setup, const Axes& axes, double fluid_volume, Storage& storage);
 
 // For a field whose explicit diffusivity along each axis is given.
 template <class Real>
@@ -38,8 +39,8 @@ template <class Real>
 struct DeviceCase {
   std::array<Formula, 3> initial;
   Real viscosity;
-  MomentumEquation<Real> equation;
-  VelocityConditions boundary;  // on the faces that this slab has
+  MomentumEquation<Real> equation;  // the State adds its forcing
+  VelocityConditions boundary;      // on the faces that this slab has
   StepRule rule;
   // Of the whole domain:
   bool has_open_faces = false;
@@ -47,9 +48,14 @@ struct DeviceCase {
   bool boundary_varies = false;  // in space or time
   bool boundary_unsteady = false;
   bool forcing_unsteady = false;
+  bool forcing_reads_velocity = false;
 
   DeviceCase(const Case& setup, const Axes& axes, const Grid<Real>& grid, const DiffusionPlan& plan,
              const TimeScheme& scheme, const Mask& solid, Storage& storage);
+
+  // Sets all that depends on the schemes of advection and time.
+  void use_schemes(const Case& setup, const Axes& axes, const DiffusionPlan& plan,
+                   const TimeScheme& scheme);
 };
 
 }  // namespace squall

@@ -74,9 +74,14 @@ struct Sampler {
   const Axes axes{setup};
   const Grid<double> grid = make_grid<double>(setup, axes, Slab(axes, 0, 1), storage);
   DeviceCase<double> given;
+  std::array<Formula, 3> forcing;
 
   Sampler(const Case& sampled, const DiffusionPlan& plan, const TimeScheme& scheme)
-      : setup(sampled), given(setup, axes, grid, plan, scheme, {}, storage) {}
+      : setup(sampled), given(setup, axes, grid, plan, scheme, {}, storage) {
+    for (int c = 0; c < 3; ++c) {
+      forcing[c] = upload_formula(setup.forcing.acceleration[axes.user[c]], axes, storage);
+    }
+  }
 
   [[nodiscard]] Control control() const {
     Control control;
@@ -106,10 +111,21 @@ struct Sampler {
     StepRates rates;
     rates.flow[0] = ArgMax::of(magnitude_bits(rate), grid.label(cell));
     rates.wall = wall_rate(grid, given.boundary, given.equation.cfl_coefficients, cell, time);
-    rates.forcing = given.equation.forcing_varies()
-                        ? forcing_rates<true>(grid, given.equation, u, cell, time, 0)
-                        : forcing_rates<false>(grid, given.equation, u, cell, time, 0);
+    rates.forcing = forcing_rates(
+        grid, given.equation.cfl_coefficients, u, cell, 0, given.forcing_reads_velocity,
+        [&](int c) { return linearised_forcing(c, grid.variables(c, cell, time), u); });
     return rates;
+  }
+
+  // Straight from the expression, as tables could be as large as the mesh.
+  [[nodiscard]] Linearised linearised_forcing(int c, Variables variables,
+                                              const UniformStencil<double>& u) const {
+    std::ranges::copy(u.velocity, variables.begin() + velocity_variable);
+    Linearised found{forcing[c](variables)};
+    if (given.forcing_reads_velocity && forcing[c].varies()) {
+      found.slopes = velocity_derivatives(forcing[c], variables, 0, 0);
+    }
+    return found;
   }
 };
 

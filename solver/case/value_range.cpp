@@ -126,7 +126,7 @@ ValueRange value_range(const Expression& expression, const Extent& box) {
       result = {next.value, next.value};
     } else if (next.op == Op::variable) {
       const int axis = next.variable - position_variable;
-      result = {box.min[axis], box.max[axis]};
+      result = axis < 3 ? ValueRange{box.min[axis], box.max[axis]} : any_value;
     } else if (operands == 1) {
       result = range_of(next.op, result);
     } else if (operands == 2) {

@@ -25,7 +25,7 @@ ValueRange range_of(Op op, ValueRange a);
 ValueRange range_of(Op op, ValueRange a, ValueRange b);
 ValueRange range_of_choice(ValueRange condition, ValueRange if_true, ValueRange if_false);
 
-// Such a range for an expression in x y z, over a box.
+// Such a range for an expression over a box, at any time and velocity.
 ValueRange value_range(const Expression& expression, const Extent& box);
 
 }  // namespace squall

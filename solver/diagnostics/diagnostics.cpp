@@ -41,6 +41,7 @@ void Diagnostics<Real>::forget() {
   pressure_field_.reset();
   pressure_.reset();
   sums_.reset();
+  smoothness_.clear();
   eddy_viscosity_is_fresh_ = false;
 }
 
@@ -219,6 +220,7 @@ template <class Real>
 Diagnostics<Real>::ScalarRates Diagnostics<Real>::scalar_rates(int n) {
   eddy_viscosity();
   start_unit_step();
+  scalars_.update_sources();
   const Loan tendency = state_.scratch.borrow();
   ScalarStage<Real> stage = scalars_.rate_stage(n, unit_step_);
   stage.next = tendency.get();
@@ -232,6 +234,17 @@ Diagnostics<Real>::ScalarRates Diagnostics<Real>::scalar_rates(int n) {
   const ScalarSums sums = reduce(ScalarReduction<Real>{state_.grid, stage.mask, stage.next});
   rates.max_change = larger(sums.highest, sums.lowest_negated);
   return rates;
+}
+
+template <class Real>
+const ScalarSmoothness& Diagnostics<Real>::scalar_smoothness(int n) {
+  if (!smoothness_.contains(n)) {
+    eddy_viscosity();
+    const ScalarStage<Real> stage = scalars_.rate_stage(n, nullptr);
+    smoothness_[n] = stage.has_extras() ? reduce(ScalarSmoothnessReduction<Real, true>{stage})
+                                        : reduce(ScalarSmoothnessReduction<Real, false>{stage});
+  }
+  return smoothness_.at(n);
 }
 
 template class Diagnostics<float>;

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "kernels/scalar/smoothness.hpp"
 #include "solver/physics/eddy_viscosity.hpp"
 #include "solver/physics/scalars.hpp"
 
@@ -56,6 +58,7 @@ class Diagnostics {
     std::vector<double> body_fluxes;  // into the fluid
   };
   ScalarRates scalar_rates(int n);
+  const ScalarSmoothness& scalar_smoothness(int n);
 
  private:
   using Loan = Scratch<Real>::Loan;
@@ -88,6 +91,7 @@ class Diagnostics {
   std::array<double, 3> bulk_acceleration_{};
   std::optional<Pressure> pressure_;
   std::vector<Load> loads_;
+  std::map<int, ScalarSmoothness> smoothness_;  // by scalar
 };
 
 }  // namespace squall

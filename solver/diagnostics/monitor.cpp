@@ -66,10 +66,11 @@ void Monitor<Real>::read_scalar(int n, Readings& readings) {
     throw_if_diverged(setup_, grid.label_shift, {Failure::Cause::scalar, scalar.sums.worst},
                       readings.clock);
   }
-  scalar.dissipation =
-      diagnostics_.reduce(ScalarDissipationReduction<Real>{scalars_.rate_stage(n, nullptr)});
-  scalar.boundary = diagnostics_.reduce(
-      BoundaryFluxReduction<Real>{scalars_.rate_stage(n, nullptr), scalar.offset});
+  const ScalarStage<Real> stage = scalars_.rate_stage(n, nullptr);
+  const ScalarSmoothness& smoothness = diagnostics_.scalar_smoothness(n);
+  scalar.diffusive_loss = smoothness.diffusive_loss;
+  scalar.numerical_loss = stage.is_central ? 0 : smoothness.limiter_loss;
+  scalar.boundary = diagnostics_.reduce(BoundaryFluxReduction<Real>{stage, scalar.offset});
   if (state_.bodies.any()) scalar.body_fluxes = diagnostics_.scalar_rates(n).body_fluxes;
   if (!probes_.empty()) scalar.probed = probes_[0].read(scalars_.field(n));
 }

@@ -15,7 +15,8 @@ struct Readings {
   struct OfScalar {
     double offset = 0;  // which the sums and the probes lack
     ScalarSums sums;
-    ScalarDissipation dissipation;
+    double diffusive_loss = 0;  // as in ScalarSmoothness
+    double numerical_loss = 0;
     BoundaryFluxes boundary;
     std::vector<double> body_fluxes;
     std::vector<double> probed;

@@ -121,7 +121,9 @@ CflCoefficients<double> explicit_cfl_coefficients(const Case& setup, const TimeS
   // The stress's transposed part, which would vanish for a uniform eddy viscosity, adds half again.
   double per_eddy_curvature = 1.5 * 2 / scheme.real_limit;
   for (const Scalar& scalar : setup.scalars) {
-    const bool is_bounded = scalar.advection == ScalarAdvection::bounded;
+    // A fixed step must also suit an automatic scalar once that turns bounded.
+    const bool is_bounded = scalar.advection == ScalarAdvection::bounded ||
+                            (scalar.advection == ScalarAdvection::automatic && setup.time.dt);
     const double per_own =
         is_bounded ? bounded_rate_per_curvature : per_diffusivity / scheme.real_limit;
     if (is_bounded) per_crossing = bounded_rate_per_crossing;
@@ -136,7 +138,7 @@ CflCoefficients<double> explicit_cfl_coefficients(const Case& setup, const TimeS
 const TimeScheme& soonest_explicit_scheme(const Case& setup) {
   const TimeControl& time = setup.time;
   if (setup.scheme == Scheme::four_stages) return four_stages;
-  if (setup.scheme == Scheme::shu_osher || setup.order != 4 || time.dt ||
+  if (setup.scheme == Scheme::shu_osher || time.dt ||
       std::ranges::count(setup.scalars, ScalarAdvection::bounded, &Scalar::advection) > 0) {
     return shu_osher;
   }

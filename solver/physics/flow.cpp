@@ -35,7 +35,7 @@ void upload_tables(const Subdomain& local, Storage& storage) {
   const Grid<Real> grid = make_grid<Real>(local.setup, local.axes, local.slab, storage);
   const DeviceCase<Real> given(local.setup, local.axes, grid, local.diffusion, *local.scheme, {},
                                storage);
-  make_bulk_flow(local.setup, local.axes, *local.scheme, 1, storage);
+  make_bulk_flow(local.setup, local.axes, 1, storage);
   storage.allocate<Control>(2);  // the step's, and that of the diagnostics
 }
 
@@ -45,6 +45,7 @@ Costs flow_costs(const Subdomain& local) {
     local.setup.precision == Precision::float32 ? upload_tables<float>(local, storage)
                                                 : upload_tables<double>(local, storage);
   });
+  for (int c = 0; c < 3; ++c) costs.bytes += forcing_plan(local, c).bytes(local.layout.cells);
   if (local.on_gpu) costs.bytes += most_reduction_blocks * largest_accumulator;
   costs.traffic.hidden_bytes = velocity_exchange(local).bytes;
   ++costs.traffic.gathers;  // of the rates that size the step
@@ -106,6 +107,10 @@ void add_wall_columns(const Case& setup, MonitorColumns& columns) {
 }
 
 }  // namespace
+
+Factorisation forcing_plan(const Subdomain& local, int c) {
+  return {local.setup.forcing.acceleration[local.axes.user[c]], c, local.axes, false};
+}
 
 Traffic velocity_exchange(const Subdomain& local) {
   const int messages = local.stages() * (2 * local.setup.mesh.dimensions - 1);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "solver/feature.hpp"
+#include "solver/forcing/factorisation.hpp"
 
 namespace squall {
 
@@ -19,5 +20,8 @@ inline Halo potential_halo(const Layout& layout) { return {layout.radius + 1, la
 
 // What State::start_velocity_exchange() sends in a step.
 Traffic velocity_exchange(const Subdomain& local);
+
+// For the component along internal axis c.
+Factorisation forcing_plan(const Subdomain& local, int c);
 
 }  // namespace squall

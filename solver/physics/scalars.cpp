@@ -16,7 +16,6 @@ constexpr Halo scalar_halo{ghost_width, ghost_width};  // the limiter reaches tw
 // A scalar's expressions on the device. Values are less its offset.
 struct ScalarFormulas {
   Formula initial;
-  Formula source;
   BoundaryConditions boundary;
   std::vector<BoundaryCondition> on_bodies;
   const BoundaryCondition* on_bodies_on_device;
@@ -33,7 +32,6 @@ struct ScalarFormulas {
       return {neumann, upload_formula(given.amount, axes, storage)};
     };
     initial = value(scalar.initial);
-    source = upload_formula(scalar.source, axes, storage);
     for (int face = 0; face < 6; ++face) {
       const int axis = axes.user[face / 2];
       boundary[face / 2][face % 2] = setup.boundary[axis][face % 2].kind == BoundaryKind::outflow
@@ -44,6 +42,10 @@ struct ScalarFormulas {
     on_bodies_on_device = storage.upload(on_bodies);
   }
 };
+
+Factorisation source_plan(const Scalar& scalar, const Axes& axes) {
+  return {scalar.source, no_component, axes, false};
+}
 
 Needs scalar_needs(const Subdomain& local) {
   Needs needs{.amends = Amends::nothing};
@@ -58,12 +60,17 @@ Needs scalar_needs(const Subdomain& local) {
 }
 
 Costs scalar_costs(const Subdomain& local) {
-  return {uploaded_bytes([&](Storage& storage) {
-    for (int n = 0; n < std::ssize(local.setup.scalars); ++n) {
-      const ScalarFormulas formulas(local.setup, n, local.axes, storage);
-      if (local.setup.scalars[n].buoyancy_size() > 0) storage.allocate<Buoyant<double>>(registers);
-    }
-  })};
+  std::size_t tables = 0;
+  for (const Scalar& scalar : local.setup.scalars) {
+    tables += source_plan(scalar, local.axes).bytes(local.layout.cells);
+  }
+  return {tables + uploaded_bytes([&](Storage& storage) {
+            for (int n = 0; n < std::ssize(local.setup.scalars); ++n) {
+              const ScalarFormulas formulas(local.setup, n, local.axes, storage);
+              if (local.setup.scalars[n].buoyancy_size() > 0)
+                storage.allocate<Buoyant<double>>(registers);
+            }
+          })};
 }
 
 void add_scalar_columns(const Case& setup, int n, MonitorColumns& columns) {
@@ -78,17 +85,16 @@ void add_scalar_columns(const Case& setup, int n, MonitorColumns& columns) {
   add_value("mean", [](const ScalarSums& sums) { return sums.integral / sums.volume; });
   add_value("min", [](const ScalarSums& sums) { return -sums.lowest_negated; });
   add_value("max", [](const ScalarSums& sums) { return sums.highest; });
-  const auto add_dissipation = [&](const char* name, double ScalarDissipation::* part) {
-    columns.push_back({prefix + name,
-                       [=](const Readings& now) {
-                         return now.scalars[n].dissipation.*part / now.scalars[n].sums.volume;
-                       },
-                       [n](const FlowScales& size) {
-                         return size.speed * size.scalars[n] * size.scalars[n] / size.length;
-                       }});
+  const auto add_dissipation = [&](const char* name, double Readings::OfScalar::* part) {
+    columns.push_back(
+        {prefix + name,
+         [=](const Readings& now) { return now.scalars[n].*part / now.scalars[n].sums.volume; },
+         [n](const FlowScales& size) {
+           return size.speed * size.scalars[n] * size.scalars[n] / size.length;
+         }});
   };
-  add_dissipation("dissipation", &ScalarDissipation::diffusive);
-  add_dissipation("numerical_dissipation", &ScalarDissipation::numerical);
+  add_dissipation("dissipation", &Readings::OfScalar::diffusive_loss);
+  add_dissipation("numerical_dissipation", &Readings::OfScalar::numerical_loss);
   for (int face = 0; face < 2 * setup.mesh.dimensions; ++face) {
     const int axis = face / 2;
     const int side = face % 2;
@@ -123,7 +129,9 @@ constexpr Feature scalar_feature{
 
 template <class Real>
 Scalars<Real>::Scalars(const Case& setup, State<Real>& state, const Real* eddy_viscosity)
-    : setup_(setup), state_(state) {
+    : setup_(setup),
+      state_(state),
+      sources_(state.grid, *state.backend, state.storage, state.control) {
   for (int n = 0; std::cmp_less(n, setup.scalars.size()); ++n) {
     One& scalar = scalars_.emplace_back(make(n));
     scalar.stage.eddy_viscosity = eddy_viscosity;
@@ -154,17 +162,23 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
   stage.grid = state_.grid;
   stage.mask = diffusing.mask;
   stage.diffusivity = state_.plan.template explicit_part<Real>(scalar.diffusivity, axes.user);
-  stage.is_central = scalar.advection == ScalarAdvection::central;
-  if (stage.is_central) {
-    stage.wide = wide_scheme<Real>(setup_.order, Advection::central, stage.diffusivity);
-  }
   stage.inv_prandtl = static_cast<Real>(1 / setup_.turbulence.prandtl);
-  stage.source = formulas.source;
+  stage.source = sources_.add(source_plan(scalar, axes));
   for (int c = 0; c < 3; ++c) stage.lift[c] = static_cast<Real>(scalar.buoyancy[axes.user[c]]);
   stage.buoyancy = static_cast<Real>(scalar.buoyancy_size());
   const DeclaredField<Real>& field = state_.fields[scalar.name];
   return {field.arrays, field.offset, formulas.initial,
           stage,        diffusing,    formulas.on_bodies_on_device};
+}
+
+template <class Real>
+void Scalars<Real>::use_schemes(const Case& in_force) {
+  for (int n = 0; n < count(); ++n) {
+    ScalarStage<Real>& stage = scalars_[n].stage;
+    stage.is_central = in_force.scalars[n].advection != ScalarAdvection::bounded;
+    stage.wide = wide_scheme<Real>(stage.is_central ? in_force.order : 2, Advection::central,
+                                   stage.diffusivity);
+  }
 }
 
 template <class Real>
@@ -184,11 +198,13 @@ void Scalars<Real>::fill_ghosts_of_state() {
 template <class Real>
 std::span<const ScalarStage<Real>> Scalars<Real>::begin(const RkStage& rk,
                                                         const Stage<Real>& flow) {
+  const Unprojected<Real> velocity{read_only(flow.current), flow.potential, flow.control};
+  sources_.update({flow.control, rk.starts_at}, velocity);
   begun_.clear();
   for (const One& scalar : scalars_) {
     ScalarStage<Real>& stage = begun_.emplace_back(scalar.stage);
     rk.apply_to(stage, scalar.registers);
-    stage.flow = {read_only(flow.current), flow.potential, flow.control};
+    stage.flow = velocity;
     stage.control = flow.control;
     stage.number = flow.number;
   }
@@ -225,9 +241,10 @@ void Scalars<Real>::predict_source_rates(bool linear_ones) const {
     const Scalar& scalar = setup_.scalars[n];
     const bool is_coupled = scalar.buoyancy_size() > 0 && scalar.source.uses(velocity_variable, 3);
     if (!is_coupled || has_changing_coupling(scalar) == linear_ones) continue;
+    update_sources();
     state_.backend->for_each(
         state_.grid.layout.interior(),
-        PredictSourceRate<Real>{rate_stage(n, state_.control), linear_ones,
+        PredictSourceRate<Real>{rate_stage(n, state_.control),
                                 linear_ones ? &rates.linear_sources : &rates.other_sources});
   }
 }

@@ -23,6 +23,8 @@ class Scalars {
   [[nodiscard]] double offset(int n) const { return scalars_[n].offset; }
   [[nodiscard]] Mask mask(int n) const { return scalars_[n].diffusing.mask; }
 
+  // Each scalar that is not bounded in this variant of the case is central.
+  void use_schemes(const Case& in_force);
   // Sets scalar n from its expression and noise.
   void set_initial(int n);
   void fill_ghosts_of_state();
@@ -37,6 +39,8 @@ class Scalars {
   // Raises StepRates::linear_sources, or else StepRates::other_sources.
   void predict_source_rates(bool linear_ones) const;
 
+  // Brings the sources' tables to the state's time and velocity.
+  void update_sources() const { sources_.update({state_.control}, state_.unprojected()); }
   // A stage of scalar n from the state, with all diffusion explicit. With a control of unit step it
   // leaves the tendency in `next`, which the caller sets.
   [[nodiscard]] ScalarStage<Real> rate_stage(int n, Control* control) const;
@@ -58,6 +62,7 @@ class Scalars {
 
   const Case& setup_;
   State<Real>& state_;
+  Tabulation<Real> sources_;
   std::vector<One> scalars_;
   std::vector<ScalarStage<Real>> begun_;
   std::array<std::vector<Buoyant<Real>>, registers> buoyant_;  // by register

@@ -17,12 +17,8 @@ Stepper<Real>::Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real
       state_(state),
       eddy_viscosity_(eddy_viscosity),
       scalars_(scalars),
-      table_(state.scheme.stages),
-      rule_(state.given.rule),
       prescribed_(setup),
-      skips_row_ghosts_(state.backend->wraps_rows(state.grid) && !state.needs.reads_row_ghosts) {
-  rule_.bulk = state.bulk;
-}
+      skips_row_ghosts_(state.backend->wraps_rows(state.grid) && !state.needs.reads_row_ghosts) {}
 
 template <class Real>
 void Stepper<Real>::step(const Registers& velocity) {
@@ -31,15 +27,16 @@ void Stepper<Real>::step(const Registers& velocity) {
   state_.backend->for_each(single_cell, BeginStep{state_.control, rule_});
   eddy_viscosity_.update(0);
   if (keeps_potential()) state_.outlets->begin_step();
-  for (int n = 0; n < std::ssize(table_); ++n) take_stage(table_[n], n, velocity);
+  for (int n = 0; const RkStage& rk : state_.scheme->stages) take_stage(rk, n++, velocity);
 }
 
 // The result is left unprojected, beside its potential; the next stage projects it as it reads.
 template <class Real>
 void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& velocity) {
   State<Real>& state = state_;
+  const std::span<const RkStage> table = state.scheme->stages;
   const StageInterval interval{state.control, rk.starts_at, rk.ends_at,
-                               (number == 0 ? table_.back() : table_[number - 1]).length()};
+                               (number == 0 ? table.back() : table[number - 1]).length()};
   Stage<Real> stage = state.blank_stage();
   rk.apply_to(stage, velocity);
   scalars_.add_buoyancy(stage.equation, rk.current);
@@ -62,7 +59,7 @@ void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& v
 
 template <class Real>
 PotentialWeights Stepper<Real>::potential_weights(const RkStage& rk) const {
-  if (state_.scheme.keeps_increment) return {state_.control, rk.length()};
+  if (state_.scheme->keeps_increment) return {state_.control, rk.length()};
   return {state_.control, rk.weights.tendency, keeps_potential() ? rk.weights.kept : 0};
 }
 
@@ -70,24 +67,38 @@ template <class Real>
 void Stepper<Real>::predict_rates(bool over_next_step) {
   const State<Real>& state = state_;
   const DeviceCase<Real>& given = state.given;
-  state.backend->for_each(
-      given.boundary.beside_no_slip(state.grid),
-      PredictWallRate<Real>{state.grid, given.boundary, given.equation.cfl_coefficients,
-                            state.control, over_next_step && given.boundary_unsteady});
+  const MomentumEquation<Real>& equation = given.equation;
+  for (const StepTime& time :
+       prediction_times(state.control, over_next_step && given.boundary_unsteady)) {
+    state.backend->for_each(given.boundary.beside_no_slip(state.grid),
+                            PredictWallRate<Real>{state.grid, given.boundary,
+                                                  equation.cfl_coefficients, state.control, time});
+  }
   scalars_.predict_source_rates(false);
   if (!over_next_step) scalars_.predict_source_rates(true);
-  if (!given.equation.is_forced()) return;
-  const auto predict = [&]<bool Varies>(std::bool_constant<Varies>) {
-    state.backend->for_each(
-        state.grid.layout.interior(),
-        PredictForcingRates<Real, Varies>{state.grid, given.equation, state.unprojected(),
-                                          state.control, over_next_step && given.forcing_unsteady});
-  };
-  given.equation.forcing_varies() ? predict(std::true_type{}) : predict(std::false_type{});
+  const auto is_zero = [](const Expression& part) { return part == Expression{}; };
+  if (std::ranges::all_of(setup_.forcing.acceleration, is_zero)) return;
+  const bool is_nonlinear =
+      std::ranges::any_of(equation.forcing, &Formula::varies, &SumOfProducts::nonlinear);
+  for (const StepTime& time :
+       prediction_times(state.control, over_next_step && given.forcing_unsteady)) {
+    state.forcing.update(time, state.unprojected());
+    const auto predict = [&]<bool Nonlinear>(std::bool_constant<Nonlinear>) {
+      const PredictForcingRates<Real, Nonlinear> kernel{state.grid,
+                                                        equation.forcing,
+                                                        equation.cfl_coefficients,
+                                                        given.forcing_reads_velocity,
+                                                        state.unprojected(),
+                                                        state.control,
+                                                        time};
+      state.backend->for_each(kernel.region(), kernel);
+    };
+    is_nonlinear ? predict(std::true_type{}) : predict(std::false_type{});
+  }
 }
 
 template <class Real>
-void Stepper<Real>::start(double time) {
+void Stepper<Real>::set_clock(double time) {
   control_ = {};
   Clock& clock = control_.clock;
   clock.start = clock.time = time;
@@ -95,6 +106,11 @@ void Stepper<Real>::start(double time) {
   open_window(time);
   state_.fill_ghosts_of_state();
   scalars_.fill_ghosts_of_state();
+}
+
+template <class Real>
+void Stepper<Real>::start() {
+  Clock& clock = control_.clock;
   predict_rates(false);
   read_control();
   if (!has_failed()) project();
@@ -164,7 +180,7 @@ double Stepper<Real>::first_limit() const {
 
 template <class Real>
 void Stepper<Real>::carry(const Real* pressure, std::array<double, 3> bulk_acceleration) {
-  const double duration = table_.back().length() * control_.clock.dt;
+  const double duration = state_.scheme->stages.back().length() * control_.clock.dt;
   for (double& part : bulk_acceleration) part *= duration;
   set_potential(pressure, duration, bulk_acceleration);
 }
@@ -202,7 +218,7 @@ void Stepper<Real>::open_window(double from) {
   Clock& clock = control_.clock;
   window_ = prescribed_.window(from, clock.earliest);
   clock.latest = std::max(window_.next_switch.before, clock.earliest);
-  clock.prescribed_dt = window_.max_dt * rule_.cfl / TimeControl{}.cfl;
+  clock.prescribed_dt = window_.max_dt * setup_.time.cfl / TimeControl{}.cfl;
   if (state_.plan.any()) clock.prescribed_dt = state_.plan.follow(clock.prescribed_dt);
   write_control();
 }
@@ -240,16 +256,24 @@ void Stepper<Real>::follow_jump() {
 }
 
 template <class Real>
-void Stepper<Real>::start_upwinding() {
-  const Real& per_crossing = state_.given.equation.cfl_coefficients.per_crossing;
-  const double before = per_crossing;
-  state_.start_upwinding();
-  state_.fill_ghosts_of_state();
+void Stepper<Real>::use_schemes(const Case& in_force) {
+  state_.use_schemes(in_force);
+  scalars_.use_schemes(in_force);
+  rule_ = state_.given.rule;
+  rule_.bulk = state_.bulk;
   recorded_step_ = {};
+}
+
+// The last step's CFL rate is converted to the new limits, and the predicted ones are found anew.
+template <class Real>
+void Stepper<Real>::change_schemes(const Case& in_force) {
+  const CflCoefficients<Real> before = state_.given.equation.cfl_coefficients;
+  use_schemes(in_force);
   const ArgMax rate = control_.rates.of_flow();
-  control_.rates.flow[0] =
-      ArgMax::of(magnitude_bits(rate.value() * (per_crossing / before)), rate.label());
-  write_control();
+  const double ratio = state_.given.equation.cfl_coefficients.largest_ratio_to(before);
+  control_.rates.flow = {ArgMax::of(magnitude_bits(rate.value() * ratio), rate.label())};
+  control_.rates.clear_predictions();
+  resume(control_, window_.from);
 }
 
 template <class Real>

@@ -21,8 +21,10 @@ class Stepper {
   // first failure, and leaves it here.
   [[nodiscard]] const Control& control() const { return control_; }
 
-  // Starts from any velocity and scalars in the interior of the state, with a potential of zero.
-  void start(double time);
+  // These two start from any velocity and scalars in the interior of the state, with a potential of
+  // zero. The first also fills the ghosts.
+  void set_clock(double time);
+  void start();
   // Gives the first stage a pressure, where each needs that of the one before.
   void carry(const Real* pressure, std::array<double, 3> bulk_acceleration);
   // Goes on from a state whose interior is in place, and the window_from() of that moment.
@@ -33,8 +35,10 @@ class Stepper {
   }
   // Takes the state to the far side of that switch, with no step. advance() does so unasked.
   void pass_switch();
-  // Goes on with upwinding, from the same state.
-  void start_upwinding();
+  // Takes the advection schemes of this variant of the case, and the time scheme that suits them.
+  // The first comes before start() or resume(), and the second between steps.
+  void use_schemes(const Case& in_force);
+  void change_schemes(const Case& in_force);
   // As Simulation::advance().
   bool advance(std::int64_t last_step, double until, double last_sample);
 
@@ -46,7 +50,7 @@ class Stepper {
   // Whether the stages keep the step's first velocity unprojected, so that each solve absorbs the
   // gradient of its potential.
   [[nodiscard]] bool keeps_potential() const {
-    return !state_.scheme.keeps_increment && !state_.backend->projects_in_place();
+    return !state_.scheme->keeps_increment && !state_.backend->projects_in_place();
   }
   [[nodiscard]] PotentialWeights potential_weights(const RkStage& rk) const;
   void predict_rates(bool over_next_step);
@@ -71,7 +75,6 @@ class Stepper {
   State<Real>& state_;
   EddyViscosity<Real>& eddy_viscosity_;
   Scalars<Real>& scalars_;
-  std::span<const RkStage> table_;
   StepRule rule_;  // for the device: with the bulk flow, whose formulas only that can evaluate
   PrescribedValues prescribed_;
   TimeWindow window_;

@@ -6,8 +6,10 @@
 namespace squall::input {
 namespace {
 
-constexpr auto scalar_advections = std::to_array<Choice<ScalarAdvection>>(
-    {{"central", ScalarAdvection::central}, {"bounded", ScalarAdvection::bounded}});
+constexpr auto scalar_advections =
+    std::to_array<Choice<ScalarAdvection>>({{"auto", ScalarAdvection::automatic},
+                                            {"central", ScalarAdvection::central},
+                                            {"bounded", ScalarAdvection::bounded}});
 
 void read_face(Setting& faces, int axis, int side, Scalar& scalar, CaseReader& reader) {
   const std::string face = face_name(axis, side);

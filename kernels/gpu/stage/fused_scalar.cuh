@@ -40,8 +40,8 @@ class ScalarUpdate {
   float stratification_ = 0;
 };
 
-// One thread's share of a fused scalar: a cell of each plane. The scalar must have no varying
-// source, bodies or eddy diffusivity.
+// One thread's share of a fused scalar: a cell of each plane. The scalar must be of second
+// order, with no bodies or eddy diffusivity.
 template <class Real, bool UniformPlanes>
 class FusedScalar {
  public:
@@ -51,7 +51,8 @@ class FusedScalar {
         update_(stage),
         is_inside_(is_inside),
         cell_(first),
-        below_(Terms::face(stage, 2, first)) {}
+        below_(stage.is_central ? Central::face(stage, 2, first) : Bounded::face(stage, 2, first)) {
+  }
 
   // Loads what the tile lacks, early enough for it to arrive in time.
   __device__ void load() {
@@ -62,6 +63,17 @@ class FusedScalar {
   // Advances the cell, and moves up a plane.
   template <class Stencil>
   __device__ void advance(const Stencil& u, Real dt) {
+    stage_.is_central ? advance_by<Central>(u, dt) : advance_by<Bounded>(u, dt);
+  }
+
+  __device__ void finish() const { update_.finish(cell_); }
+
+ private:
+  using Central = ScalarTerms<3, UniformPlanes, Flux::central>;
+  using Bounded = ScalarTerms<3, UniformPlanes, Flux::bounded>;
+
+  template <class Terms, class Stencil>
+  __device__ void advance_by(const Stencil& u, Real dt) {
     const auto field = u.extra_field();
     const auto face = [&](int d, int side) {
       const Real last = d == 2 ? second_above_ : field(along(d, side + 1));
@@ -71,7 +83,8 @@ class FusedScalar {
                                            field(along(d, side)), last}});
     };
     const ScalarFace<Real> above = face(2, 1);
-    const ScalarChange<Real> change = Terms::change(stage_, cell_, 0, [&](int d, int side) {
+    const Real source = stage_.source.template value<Real>(u, no_component, cell_);
+    const ScalarChange<Real> change = Terms::change(stage_, cell_, source, [&](int d, int side) {
       if (d == 2) return side == 0 ? below_ : above;
       return face(d, side);
     });
@@ -79,11 +92,6 @@ class FusedScalar {
     below_ = above;
     ++cell_[2];
   }
-
-  __device__ void finish() const { update_.finish(cell_); }
-
- private:
-  using Terms = ScalarTerms<3, UniformPlanes, false, false, false>;
 
   const ScalarStage<Real>& stage_;
   ScalarUpdate<Real> update_;

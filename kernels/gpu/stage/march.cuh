@@ -22,8 +22,7 @@ class March {
       : stage_(stage),
         grid_(stage.grid),
         own_(stage, marches, extra),
-        dt_(static_cast<Real>(stage.control->clock.dt)),
-        time_(stage.control->clock.at(stage.fraction)) {
+        dt_(static_cast<Real>(stage.control->clock.dt)) {
     SQUALL_UNROLL
     for (int r = 0; r < rows; ++r) {
       const Index cell = own_.cell(r, 0);
@@ -52,6 +51,7 @@ class March {
       const Values kept = load_kept(k);
       (fused.load(), ...);
       prefetch_buoyant(k + 2);
+      prefetch_tables(k + 1);
       own_.await(k);
       add_plane_faces();
       own_.project_above(k);
@@ -111,6 +111,20 @@ class March {
     }
   }
 
+  // Only a table over the whole slab misses the cache.
+  __device__ void prefetch_tables([[maybe_unused]] int k) const {
+    if constexpr (Terms::has_products) {
+      if (!stage_.equation.has_whole_tables) return;
+      each_value([&](int r, int c) {
+        const SumOfProducts& sum = stage_.equation.forcing[c];
+        SQUALL_NO_UNROLL
+        for (int n = 0; n < sum.first_drag && is_inside(r); ++n) {
+          prefetch(sum.terms[n].second.values + sum.terms[n].second.offset(own_.cell(r, k)));
+        }
+      });
+    }
+  }
+
   __device__ void write(const Components<Real>& field, int k, const Values& values) const {
     SQUALL_UNROLL
     for (int r = 0; r < rows; ++r) {
@@ -132,7 +146,7 @@ class March {
       const Index own = own_.cell(r, k);
       const Index cell{min(own[0], grid_.cells(0)), min(own[1], grid_.cells(1)), k};
       if (c == 0) note_rate(Terms::rate(grid_, stage_.equation, u, spacing, cell), r, k);
-      increment[r][c] = dt_ * Terms::tendency(grid_, stage_.equation, u, spacing, c, cell, time_);
+      increment[r][c] = dt_ * Terms::tendency(grid_, stage_.equation, u, spacing, c, cell);
       const Real blended = stage_.weights(u(c, here()), increment[r][c], kept[r][c]);
       next[r][c] = open_[r][c] && (c != 2 || plane_open) ? blended : 0;
     });
@@ -188,7 +202,6 @@ class March {
   const Grid<Real>& grid_;
   Column own_;
   Real dt_;
-  double time_;
   std::array<std::array<bool, 3>, rows> open_;  // by component: in the slab, off the boundary
   std::array<int, rows> place_;                 // the offset within a plane of a field
   std::array<int, rows> divergence_place_;

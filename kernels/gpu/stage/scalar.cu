@@ -10,22 +10,29 @@ namespace {
 
 template <class Real, class Terms>
 struct MarchScalar {
-  static constexpr int resident_blocks = Terms::is_plain ? 3 : 2;
+  static constexpr int resident_blocks =
+      Terms::flux <= Flux::central && Terms::uniform_planes ? 3 : 2;
 
   ScalarStage<Real> stage;
   int length;  // planes
 
   SQUALL_INLINE void operator()(const Index& launched) const {
     const auto dt = static_cast<Real>(stage.control->clock.dt);
-    const double time = stage.control->clock.at(stage.fraction);
     const int first = launched[2] * length;
     const int end = std::min(first + length, stage.grid.cells(2));
     ScalarUpdate<Real> update(stage);
+    ScalarFace<Real> below = Terms::face(stage, 2, {launched[0], launched[1], first});
     for (int k = first; k < end; ++k) {
       const Index cell{launched[0], launched[1], k};
       if (k + 1 < end) prefetch_for(shifted(cell, 2, 1));
       const Real kept = update.load_kept(cell);
-      const ScalarChange<Real> change = Terms::change(stage, cell, time);
+      const ScalarFace<Real> above = Terms::face(stage, 2, shifted(cell, 2, 1));
+      const ScalarChange<Real> change =
+          Terms::change(stage, cell, scalar_source(stage, cell), [&](int d, int side) {
+            if (d == 2) return side == 0 ? below : above;
+            return Terms::face(stage, d, shifted(cell, d, side));
+          });
+      below = above;
       update.store(cell, stage.current[stage.grid.offset(cell)], kept, dt, change);
     }
     update.finish(launched);

@@ -44,8 +44,7 @@ void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>
   using Shape = SmallTile<Real, ExtraField::scalar>;
   with_terms(stage.grid, stage.equation, [&]<class Terms>(Terms) {
     constexpr bool lifts = Terms::forces == Forces::buoyancy;
-    if constexpr (Terms::dimensions == 3 && !Terms::eddy_viscous &&
-                  (lifts || Terms::forces == Forces::constant)) {
+    if constexpr (Terms::dimensions == 3 && !Terms::eddy_viscous && Terms::forces != Forces::any) {
       // The buoyant scalar is read from the tile, so it must be the fused one.
       if (stage.grid.layout.radius == 1 && !scalar.has_extras() && lifts == (scalar.buoyancy > 0) &&
           fits<Shape>(queue_.shared_bytes)) {

@@ -178,11 +178,11 @@ TEST(AutomaticAdvection, LeavesAResolvedFlowCentral) {
   Trial chosen(cavity(1000));
   Trial central(cavity(1000, {"solver.advection=central"}));
   EXPECT_EQ(velocity_difference(chosen.to_step(300), central.to_step(300)), 0);
-  EXPECT_FALSE(chosen->upwind_since());
+  EXPECT_FALSE(chosen->switches().upwind_since);
   // No viscosity, but smooth.
   UnitBox smooth = wave_in_a_stream(2, 0, 16, 0);
   smooth.settings.clear();
-  EXPECT_FALSE(Trial(smooth).to_step(300)->upwind_since());
+  EXPECT_FALSE(Trial(smooth).to_step(300)->switches().upwind_since);
 }
 
 TEST(AutomaticAdvection, CalmsTheStreamAheadOfABodyInADomainOfAnySize) {
@@ -208,7 +208,7 @@ TEST(AutomaticAdvection, DampsWhatTheMeshCannotHoldAndResumesBitForBit) {
   const UnitBox box{
       .axes = {{16}, {4}}, .viscosity = 1e-9, .initial = {"1", "0.1*sin(16*pi*x)", "0"}};
   Trial straight(box);
-  EXPECT_EQ(straight.to_step(90)->upwind_since(), 50);
+  EXPECT_EQ(straight.to_step(90)->switches().upwind_since, 50);
   EXPECT_LE(straight.error(Quantity::velocity, 1, [](Point) { return 0.0; }), 1e-6);
   for (const int step : {45, 50, 55}) {
     Trial stopped(box);

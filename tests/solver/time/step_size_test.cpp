@@ -37,8 +37,8 @@ TEST(StepSize, SettlesAtTheAdvectiveLimit) {
   UnitBox box = still_box("0");
   box.initial = {"2", "-1", "0"};
   Trial trial(box);
-  // Third-order Runge-Kutta is stable up to a summed Courant number of sqrt(3).
-  const double limit = std::sqrt(3) / (16 * (2 + 1));
+  // Four stages are stable up to a summed Courant number of sqrt(8).
+  const double limit = std::sqrt(8) / (16 * (2 + 1));
   EXPECT_NEAR(trial.to_step(30)->dt() / limit, 0.8, 0.02);
 }
 

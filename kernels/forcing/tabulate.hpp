@@ -1,0 +1,113 @@
+// Fills the tables of a SumOfProducts.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/forcing/products.hpp"
+#include "kernels/momentum/projection.hpp"
+
+namespace squall {
+
+// A program's variables from this one on are other tables.
+inline constexpr int first_table_variable = std::tuple_size_v<Variables>;
+
+// A time that only the device knows: a fraction of the current step, or of the longest next one.
+struct StepTime {
+  const Control* control = nullptr;
+  double fraction = 1;
+  double ahead = 0;
+
+  SQUALL_INLINE double operator()() const {
+    const Clock& clock = control->clock;
+    return ahead == 0 ? clock.at(fraction)
+                      : clock.between_switches(clock.time + ahead * clock.reach());
+  }
+};
+
+struct TableFormula {
+  Formula formula;
+  int component = no_component;  // at whose points it is evaluated
+  double* values = nullptr;
+  LookupTable table;  // of those values
+};
+
+// Tables that depend on fewer coordinates than the mesh has, one for each box of the region.
+template <class Real>
+struct FillSmallTables {
+  Grid<Real> grid;
+  std::array<TableFormula, Region::capacity> tables;
+  StepTime time;
+
+  SQUALL_INLINE void operator()(const Index& cell, int box) const {
+    const TableFormula& own = tables[box];
+    own.values[own.table.offset(cell)] = own.formula(grid.variables(own.component, cell, time()));
+  }
+};
+
+// A table over the whole slab. On a GPU, a thread takes a cell in each of a few planes.
+template <class Real>
+struct FillWholeTable {
+  static constexpr int planes_per_thread = 4;
+
+  Grid<Real> grid;
+  TableFormula own;
+  const LookupTable* operands;  // by variable: the coordinates, and the other tables
+  LookupTable gate;             // optional; the values are not needed where this is 0
+  std::array<bool, 3> reads_velocity;
+  Unprojected<Real> flow;
+  StepTime time;
+
+  [[nodiscard]] Region region() const {
+    return grid.layout.interior().with(2, 0, divide_up(grid.cells(2), planes_per_thread));
+  }
+
+  SQUALL_INLINE void operator()(Index launched) const {
+    launched[2] *= planes_per_thread;
+    fill<planes_per_thread, 2>(launched, std::min(+planes_per_thread, grid.cells(2) - launched[2]));
+  }
+
+  // Fills `count` cells along an axis, and at most Width.
+  template <int Width, int Axis>
+  SQUALL_INLINE void fill(const Index& first, int count) const {
+    const auto each_cell = [&](const auto& visit) SQUALL_INLINE_LAMBDA {
+      for (int n = 0; n < Width; ++n) visit(n, shifted(first, Axis, std::min(n, count - 1)));
+    };
+    const auto each_whole = [&](const auto& visit) SQUALL_INLINE_LAMBDA {
+      if (Axis != 0 || count < Width) return each_cell(visit);
+      for (int n = 0; n < Width; ++n) visit(n, shifted(first, Axis, n));  // which vectorises
+    };
+    bool is_needed = gate.values == nullptr;
+    if (!is_needed) each_whole([&](int /*n*/, const Index& cell) { is_needed |= gate(cell) != 0; });
+    if (!is_needed) return;
+
+    std::array<Lanes<Width>, 3> velocity;
+    const auto load_velocity = [&](int c) SQUALL_INLINE_LAMBDA {
+      SQUALL_UNROLL
+      for (int d = 0; d < 3; ++d) {
+        if (c != own.component || !reads_velocity[d]) continue;
+        each_whole([&](int n, const Index& cell) SQUALL_INLINE_LAMBDA {
+          velocity[d][n] = interpolated<Real>(ProjectingStencil<Real>{grid, flow, cell}, c, d);
+        });
+      }
+    };
+    SQUALL_UNROLL
+    for (int c = no_component; c < 3; ++c) load_velocity(c);
+
+    const Lanes<Width> values = interpret_lanes<Width>(
+        own.formula.code, own.formula.size,
+        [&](int variable, Lanes<Width>& lanes) SQUALL_INLINE_LAMBDA {
+          if (variable == time_variable) {
+            for (double& lane : lanes) lane = time();
+          } else if (variable >= velocity_variable && variable < first_table_variable) {
+            lanes = velocity[variable - velocity_variable];
+          } else {
+            const LookupTable table = operands[variable];
+            each_whole([&](int n, const Index& cell) { lanes[n] = table(cell); });
+          }
+        });
+    each_whole([&](int n, const Index& cell) { own.values[own.table.offset(cell)] = values[n]; });
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,52 @@
+// Chooses the advection schemes that the case leaves automatic. Central advection dissipates
+// nothing, which is right while the mesh holds the field; otherwise what reaches the grid scale
+// stays there as noise. The choice is reviewed at fixed step numbers, so a run repeats bit for bit.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "solver/case/value_range.hpp"
+#include "solver/diagnostics/diagnostics.hpp"
+#include "solver/simulation.hpp"
+
+namespace squall {
+
+template <class Real>
+class AdvectionChoice {
+ public:
+  AdvectionChoice(const Case& setup, const Scalars<Real>& scalars, Diagnostics<Real>& diagnostics);
+
+  // The case with the present choices written in. What is still automatic there is central.
+  [[nodiscard]] Case in_force() const;
+  [[nodiscard]] const AdvectionSwitches& switches() const { return switches_; }
+
+  // The first step after this one at which review() is due. It is also due at step 0.
+  [[nodiscard]] std::int64_t next_review(std::int64_t step) const;
+  // Returns whether a choice has changed.
+  bool review(std::int64_t step);
+
+  void save(StateNumbers& numbers) const;
+  void load(const StateNumbers& numbers);
+
+ private:
+  // What the case tells about a scalar.
+  struct Outlook {
+    bool is_reviewed = false;
+    bool starts_bounded = false;
+    ValueRange values;  // initial and prescribed, less the offset
+    ValueRange supply;  // the signs of what sources and fluxes may add
+  };
+
+  [[nodiscard]] bool may_turn_upwind() const;
+  bool flow_is_under_resolved(std::int64_t step);
+  bool needs_bounds(int n, std::int64_t step);
+
+  const Case& setup_;
+  Diagnostics<Real>& diagnostics_;
+  std::vector<Outlook> outlooks_;
+  AdvectionSwitches switches_;
+};
+
+}  // namespace squall
