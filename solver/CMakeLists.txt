@@ -46,6 +46,7 @@ add_library(squall_solver STATIC
   physics/eddy_viscosity.cpp
   physics/flow.cpp
   physics/implicit_diffusion.cpp
+  physics/scalar_fronts.cpp
   physics/scalars.cpp
   pressure/modes.cpp
   pressure/partitioned_tridiagonal.cpp

@@ -54,7 +54,7 @@ struct FieldDeclaration {
 
 // Where a feature changes the velocity after the stage kernel has written it. The kernel's own
 // divergence and momentum sum hold only where nothing does.
-enum class Amends : std::uint8_t { nothing, open_faces, body_cells, anywhere };
+enum class Amends : std::uint8_t { nothing, open_faces, implicit_layers, body_cells, anywhere };
 
 // What a feature asks of the time step. The defaults are the safe ones, and rule out every fast
 // path.
@@ -87,7 +87,8 @@ struct Feature {
 
 // Each is defined beside its code, and listed in feature.cpp.
 extern const Feature flow_feature, subgrid_feature, bulk_flow_feature, wall_feature, scalar_feature,
-    body_feature, probe_feature, open_face_feature, implicit_diffusion_feature;
+    body_feature, probe_feature, open_face_feature, implicit_diffusion_feature,
+    implicit_drag_feature;
 
 // Of all features that the case uses, together. The costs include the fields and their halos.
 Needs needs_of(const Subdomain& local);

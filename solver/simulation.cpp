@@ -110,6 +110,10 @@ class Solver final : public Simulation {
     control.clock.limit = numbers.at("dt_limit");
     control.clock.usual_dt = number_or(numbers, "usual_dt", control.clock.dt);
     control.clock.earliest = number_or(numbers, "last_switch", control.clock.time);
+    if (state_.plan.drag_rate > 0) {
+      control.clock.drag_limit = number_or(numbers, "drag_limit", state_.plan.first_drag_limit());
+      control.rates.drag_lag = ArgMax::of(magnitude_bits(number_or(numbers, "drag_lag", 0)), 0);
+    }
     advection_.load(numbers);
     stepper_.use_schemes(advection_.in_force());
     // The rate is in units of its own schemes' limit, which may have been a wider one.
@@ -147,6 +151,10 @@ class Solver final : public Simulation {
       numbers["buoyancy_rate"] = StepRates::highest(control.rates.scalar).value();
       numbers["stratification"] = control.rates.stratification.value();
       numbers[offset_name(setup_.scalars[n].name)] = scalars_.offset(n);
+    }
+    if (state_.plan.drag_rate > 0) {
+      numbers["drag_limit"] = clock().drag_limit;
+      numbers["drag_lag"] = control.rates.drag_lag.value();
     }
     advection_.save(numbers);
     if (averager_) averager_->save(numbers);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/boundary/ghosts.hpp"
+#include "kernels/forcing/drag.hpp"
 #include "solver/physics/flow.hpp"
 
 namespace squall {
@@ -28,20 +29,22 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
       potential(fields[potential_name].arrays[0]),
       control(storage.allocate<Control>(1)),
       forcing(grid, *backend, storage, control),
-      has_thin_slabs_(axes.cells[slab_axis] / ranks.size() < most_ghosts) {
+      has_thin_slabs_(axes.cells[slab_axis] / ranks.size() < most_ghosts),
+      diffusing_(implicit.blank_fields()) {
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c)) continue;
     velocity[c] = fields[velocity_name(axes.user[c])].arrays[0];
     given.equation.forcing[c] = forcing.add(forcing_plan(local, c));
     given.equation.constant_acceleration[c] = static_cast<Real>(given.equation.forcing[c].constant);
     given.equation.has_whole_tables = forcing.has_whole_tables();
-    if (!implicit.is_on()) continue;
     diffusing_.field[diffusing_.count++] = {
         .component = c,
         .diffusivity = given.viscosity,
         .boundary = given.boundary[c],
         .mask = {},
-        .wall_coefficient = bodies.make_wall_coefficients(c, [](int /*body*/) { return true; })};
+        .wall_coefficient =
+            implicit.is_on() ? bodies.make_wall_coefficients(c, [](int /*body*/) { return true; })
+                             : nullptr};
   }
   outlets = std::make_unique<Outlets<Real>>(local.setup, *this);
 }
@@ -65,28 +68,15 @@ Stage<Real> State<Real>::blank_stage() const {
 }
 
 template <class Real>
-void State<Real>::project_in_place(Stage<Real>& stage) {
-  backend->for_each(
-      grid.layout.with_halo(),
-      Project<Real>{
-          grid, {read_only(stage.current), stage.potential, stage.control}, stage.current});
-  stage.potential = nullptr;
-}
-
-template <class Real>
 void State<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars,
                           const StageInterval& interval) {
   const Unprojected<Real> flow{read_only(stage.current), stage.potential, stage.control};
   forcing.update({stage.control, stage.fraction}, interval.gives_rate() ? unprojected() : flow);
-  // Implicit diffusion needs the projected velocity in memory. Otherwise one scalar is fused with
-  // the flow's stage, and a buoyant one gains most by that.
-  const auto fused = implicit.is_on()
-                         ? scalars.end()
-                         : std::ranges::max_element(scalars, {}, &ScalarStage<Real>::buoyancy);
+  // One scalar is fused with the flow's stage, and a buoyant one gains most by that.
+  const auto fused = std::ranges::max_element(scalars, {}, &ScalarStage<Real>::buoyancy);
   for (auto scalar = scalars.begin(); scalar != scalars.end(); ++scalar) {
     if (scalar != fused) backend->advance(*scalar);
   }
-  if (implicit.is_on() && stage.potential != nullptr) project_in_place(stage);
   const auto advance_flow = [&] {
     fused == scalars.end() ? backend->advance(stage) : backend->advance(stage, *fused);
     if (backend->projects_in_place()) stage.potential = nullptr;
@@ -104,9 +94,17 @@ void State<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>>
 template <class Real>
 void State<Real>::constrain(const Stage<Real>& stage, const StageInterval& interval) {
   diffusing_.pressure = {potential, interval};
+  diffusing_.is_projected = stage.potential == nullptr;
+  diffusing_.explicit_weight = stage.weights.tendency;
   for (Diffusing<Real>& field : std::span(diffusing_.field).first(diffusing_.count)) {
     field.current = stage.current[field.component];
     field.next = stage.next[field.component];
+    field.increment = stage.increment[field.component];
+  }
+  if (plan.drag_rate > 0 && interval.from != interval.to) {
+    backend->for_each(grid.layout.interior(),
+                      ApplyDrag<Real>{grid, diffusing_, given.equation.forcing,
+                                      given.equation.cfl_coefficients, stage.control});
   }
   implicit.advance(diffusing_, [&](const StageInterval& held) {
     backend->for_each(bodies.region(),
@@ -126,9 +124,13 @@ Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage) {
   exchange_halo(communicator, grid, next[2], {0, grid.layout.radius});
   const RetakeDivergence<Real> retake{stage};
   Unfinished<Real> rest;
+  if (implicit.is_on() && needs.amends != Amends::anywhere) {
+    backend->retake_divergence(stage, implicit.around_layers());
+  }
+  const bool has_patches = given.has_open_faces || needs.amends == Amends::body_cells;
   if (needs.amends == Amends::anywhere) {
     backend->for_each(grid.layout.interior(), retake);
-  } else if (needs.amends == Amends::nothing && pressure.can_finish_divergence()) {
+  } else if (!has_patches && pressure.can_finish_divergence()) {
     rest = stage;
   } else {
     // Nothing may write to a plane in flight, and this writes the upper faces on the CPU.

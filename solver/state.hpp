@@ -59,7 +59,7 @@ struct State {
   // left with no potential if its current velocity has been projected in place.
   void advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars,
                const StageInterval& interval);
-  // No slip on bodies and, unless the stage only finds du/dt, implicit diffusion.
+  // An implicit drag, no slip on bodies and, unless the stage only finds du/dt, implicit diffusion.
   void constrain(const Stage<Real>& stage, const StageInterval& interval);
   // Also sums the momentum, and sends the ghost planes off to travel during the pressure solve.
   Unfinished<Real> take_divergence(const Stage<Real>& stage);
@@ -79,11 +79,10 @@ struct State {
   void fill_ghosts_of_state();
 
  private:
-  void project_in_place(Stage<Real>& stage);
   void sum_momentum(const Stage<Real>& stage);
 
   bool has_thin_slabs_;              // thinner than the widest halo
-  DiffusingFields<Real> diffusing_;  // the velocity's components, if diffusion is implicit
+  DiffusingFields<Real> diffusing_;  // the velocity's components
 };
 
 }  // namespace squall

@@ -89,8 +89,10 @@ add_executable(verification_tests
   solver/case/choices_test.cpp
   solver/diagnostics/diagnostics_test.cpp
   solver/diagnostics/probes_test.cpp
+  solver/forcing/drag_test.cpp
   solver/forcing/factorisation_test.cpp
   solver/immersed/bodies_test.cpp
+  solver/physics/advection_choice_test.cpp
   solver/physics/implicit_diffusion_test.cpp
   solver/physics/scalars_test.cpp
   solver/physics/schemes_test.cpp

@@ -13,6 +13,7 @@
 #include "solver/feature.hpp"
 #include "solver/geometry/shape.hpp"
 #include "solver/geometry/surface_shape.hpp"
+#include "solver/physics/scalar_fronts.hpp"
 
 namespace squall {
 namespace {
@@ -94,10 +95,11 @@ std::string describe_schemes(const Case& setup) {
                   Subdomain(setup, 0, 1, false).stages(), advection,
                   setup.advection == Advection::automatic ? " while the mesh holds the flow" : "");
   for (const Scalar& scalar : setup.scalars) {
-    text +=
-        fmt::format("; {} is {}{}", scalar.name,
-                    scalar.advection == ScalarAdvection::bounded ? "bounded" : "central",
-                    scalar.advection == ScalarAdvection::automatic ? " while it has no front" : "");
+    const bool is_automatic = scalar.advection == ScalarAdvection::automatic;
+    const bool is_bounded = is_automatic ? may_meet_sudden_front(setup, scalar)
+                                         : scalar.advection == ScalarAdvection::bounded;
+    text += fmt::format("; {} is {}{}", scalar.name, is_bounded ? "bounded" : "central",
+                        is_automatic && !is_bounded ? " while it has no front" : "");
   }
   return text;
 }

@@ -18,6 +18,7 @@ constexpr Option driven =
     "driven";  // by a forcing in x y z t u v w, and a bulk velocity along each periodic axis
 constexpr Option spin = "spin";      // a forcing that is linear in u v w
 constexpr Option pulsed = "pulsed";  // inflows that jump within the first steps
+constexpr Option porous = "porous";  // a stiff linear drag in a patch, and a quadratic one
 constexpr Option wray = "Wray";      // bodies and implicit diffusion take Wray's scheme anyway
 constexpr Option heat = "heat";      // a buoyant scalar with a constant source
 constexpr Option salt = "salt";      // another, with a source in x y z t u v w
@@ -133,6 +134,12 @@ std::vector<BoxCase> engineering_boxes() {
       {{{9, periodic}, {70, walls, stretched}, {8, slip}}, {driven, ball, implicit}},
       {{{70, moving_walls}, {67, moving_walls, stretched}}, {heat, implicit}},
       {{{70, periodic}, {67, out_and_in}}, {heat, dye, ball, block, implicit}},
+      {{{20, periodic}, {9, periodic}, {60, walls, clustered}}, {driven, heat, implicit}},
+      {{{12, in_and_out}, {70, moving_walls, clustered}}, {heat, implicit}},
+      {{{8, periodic}, {1100, moving_walls, stretched}}, {implicit}},
+      // Stiff drag.
+      {{{35, in_and_out}, {21, walls}, {19, slip, stretched}}, {porous, heat}},
+      {{{70, periodic}, {67, walls, stretched}}, {porous, implicit}},
       // Subgrid and wall models.
       {{{70, periodic}, {21, walls, stretched}, {20, periodic}}, {smagorinsky, log_law}},
       {{{35, walls}, {21, moving_walls, stretched}, {23, walls, stretched}}, {wale, log_law}},
@@ -156,6 +163,8 @@ std::vector<BoxCase> wide_boxes() {
       {{{140, periodic}, {37, moving_walls, stretched}}, {fourth, upwind}},
       {{{140, in_and_out}, {37, outflows, stretched}}, {fourth, heat, central, dye, block}},
       {{{35, periodic}, {21, periodic}, {19, walls, stretched}}, {heat, central}},
+      {{{36, periodic}, {21, periodic}, {20, walls, stretched}}, {spin, fourth, heat, central}},
+      {{{36, periodic}, {21, periodic}, {20, walls, stretched}}, {driven, fourth}},
       {{{36, periodic}, {21, walls}, {20, periodic}}, {rough}},
   };
 }
@@ -241,6 +250,10 @@ NamedCase make_case(const BoxCase& spec, Precision precision) {
                                                : "solver.diffusion=explicit");
   if (spec.has(driven)) add_forcing(box);
   if (spec.has(spin)) box.acceleration = {"2*v - u/2 + 1", "-2*u", "(u - w)/4"};
+  if (spec.has(porous)) {
+    box.acceleration = {"x*y > 0.5 ? -1e4*u : -(x < 0.4)*hypot(u, v)*u",
+                        "x*y > 0.5 ? 1e4*(0.1 - v) : 0", "sin(x*y*z - t)"};
+  }
   if (spec.has(pulsed)) box.inflow_speed = "t > 0.005 ? 1.5 : 1";
   add_models(box, spec);
   add_scalars(box, spec);

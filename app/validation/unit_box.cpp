@@ -37,6 +37,7 @@ const BoundaryPair& pair_of(Boundaries boundaries) {
 std::string mesh_text(const BoxAxis& along, int axis) {
   std::string uniform = fmt::format("range = [0, 1], cells = {}", along.cells);
   if (along.spacing == Stretching::uniform) return uniform;
+  if (along.spacing == Stretching::clustered) return uniform + R"(, cluster = "both", ratio = 20)";
   // A periodic axis stays smooth where it wraps around.
   if (along.boundaries == Boundaries::periodic) {
     return fmt::format(R"toml({0}, map = "s + 0.05*(sin(2*pi*s + {1}) - sin({1}))")toml", uniform,
@@ -79,7 +80,7 @@ std::string UnitBox::description() const {
   for (const BoxAxis& axis : axes) {
     cells.push_back(axis.cells);
     kinds.emplace_back(pair_of(axis.boundaries).name);
-    if (axis.spacing == Stretching::stretched) kinds.back() += '*';
+    if (axis.spacing != Stretching::uniform) kinds.back() += '*';
   }
   return fmt::format("{} {}", fmt::join(cells, "x"), fmt::join(kinds, "/"));
 }

@@ -29,7 +29,8 @@ inline constexpr std::array closed_boundaries{Boundaries::periodic, Boundaries::
                                               Boundaries::wall_and_slip};
 
 // Stretching is smooth, has no symmetry that could cancel an error, and differs between axes.
-enum class Stretching : std::uint8_t { uniform, stretched };
+// A clustered axis has far thinner cells at both ends.
+enum class Stretching : std::uint8_t { uniform, stretched, clustered };
 
 struct BoxAxis {
   int cells = 1;

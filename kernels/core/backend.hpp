@@ -16,6 +16,8 @@ namespace squall {
 
 template <class Real>
 struct EddyModel;
+template <class Real>
+struct SolveDiffusion;
 
 // A stage whose divergence still lacks some faces, which the pressure solve is to add; or none.
 template <class Real>
@@ -39,6 +41,8 @@ class Backend : public Launcher {
   // The divergence is whole only after the second call, which needs the upper neighbour's face.
   virtual void advance(const Stage<Real>& stage) = 0;
   virtual void finish_divergence(const Stage<Real>& stage) = 0;
+  // Between those two: does what the first did for the divergence again, in a region amended since.
+  virtual void retake_divergence(const Stage<Real>& stage, const Region& region) = 0;
   virtual void advance(const ScalarStage<Real>& stage) = 0;
   // Both, from the same velocity, which a device may then read only once.
   virtual void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) = 0;
@@ -53,6 +57,9 @@ class Backend : public Launcher {
   [[nodiscard]] virtual FlowSums reduce_flow(const FlowReduction<Real>& reduction) = 0;
 
   virtual void solve(const TridiagonalSystems<Real>& lines, TridiagonalPass pass) = 0;
+  // Of whole lines. With `adds_diffusion`, it first does the work of AddDiffusion; there must then
+  // be no bodies, and no other implicit axis.
+  virtual void solve(const SolveDiffusion<Real>& lines, bool adds_diffusion) = 0;
 
   virtual Transform<Real> plan(const FourierPlan& plan) = 0;
   virtual Transform<Real> plan(const ProductPlan<Real>& plan) = 0;

@@ -5,6 +5,7 @@
 #include "kernels/cpu/stage.hpp"
 #include "kernels/cpu/transforms.hpp"
 #include "kernels/cpu/tridiagonal.hpp"
+#include "kernels/linear/diffusion_lines.hpp"
 
 namespace squall::cpu {
 namespace {
@@ -39,6 +40,9 @@ class CpuBackend final : public Backend<Real> {
 
   void advance(const Stage<Real>& stage) override { cpu::advance(stage, std::span(row_momentum_)); }
   void finish_divergence(const Stage<Real>& stage) override { cpu::finish_divergence(stage); }
+  void retake_divergence(const Stage<Real>& stage, const Region& region) override {
+    cpu::for_each(region, RetakeDivergence<Real>{stage});
+  }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(stage); }
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
     advance(scalar);
@@ -65,6 +69,12 @@ class CpuBackend final : public Backend<Real> {
       solve_bundle(PressureBundle<Real>{lines, first, std::min(width, lines.columns - first)}, pass,
                    lines.partitions, lines.ends);
     }
+  }
+
+  void solve(const SolveDiffusion<Real>& lines, bool adds_diffusion) override {
+    if (adds_diffusion)
+      cpu::for_each(lines.shape.box, AddDiffusion<Real>{lines.grid, lines.fields});
+    cpu::for_each(lines.shape.box, lines);
   }
 
   Transform<Real> plan(const FourierPlan& plan) override { return plan_fourier<Real>(plan); }

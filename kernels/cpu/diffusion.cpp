@@ -2,81 +2,63 @@
 #include <algorithm>
 
 #include "kernels/cpu/tridiagonal.hpp"
-#include "kernels/linear/implicit_diffusion.hpp"
+#include "kernels/linear/diffusion_lines.hpp"
 
 namespace squall::cpu {
 namespace {
 
 // The cells in which the field may change: all but those of a normal velocity on the boundary.
 template <class Real>
-Box free_cells(const Grid<Real>& grid, const Diffusing<Real>& field) {
-  Box box = grid.layout.interior();
+Box free_cells(const Grid<Real>& grid, const Diffusing<Real>& field, Box box) {
   if (field.is_boundary_face(grid, box.low)) box.low[field.component] = 1;
   return box;
 }
 
-// Calls work(number of the field, first cell, length) for each strip of free cells.
+// Calls work(values of a field, first cell, length) for each strip of free cells.
 template <class Kernel, class Work>
-void for_each_free_strip(const Kernel& kernel, const Work& work) {
-  for_each_strip(kernel.grid.layout.interior(), [&](const Index& first, int length) {
+void for_each_free_strip(const Region& region, const Kernel& kernel, const Work& work) {
+  for_each_strip(region, [&](const Index& first, int length) {
     for (int number = 0; number < kernel.fields.count; ++number) {
-      const Index low = free_cells(kernel.grid, kernel.fields.field[number]).low;
+      const Index low =
+          free_cells(kernel.grid, kernel.fields.field[number], kernel.grid.layout.interior()).low;
       const int fixed = std::max(low[0] - first[0], 0);
       if (first[1] < low[1] || first[2] < low[2] || fixed == length) continue;
-      work(number, shifted(first, 0, fixed), length - fixed);
+      with_values(kernel.grid, kernel.fields, number, [&](const auto& values) {
+        work(values, shifted(first, 0, fixed), length - fixed);
+      });
     }
   });
 }
 
-// Calls use(n, base) for each cell of a strip.
-template <class Real, class Use>
-SQUALL_INLINE void for_each_base(const Grid<Real>& grid, const Diffusing<Real>& field,
-                                 const CarriedPressure<Real>& pressure, const Index& first,
-                                 int length, const Use& use) {
-  const auto carry = static_cast<Real>(pressure.interval.carry());
-  alignas(64) Strip<Real> bases;
-  for_constants<no_component, 0, 1, 2>([&](auto c) SQUALL_INLINE_LAMBDA {
-    if (c != field.component) return;
-    for (int n = 0; n < length; ++n) {
-      bases[n] = field.base(grid, pressure, carry, c, shifted(first, 0, n));
-    }
-  });
-  SQUALL_INDEPENDENT
-  for (int n = 0; n < length; ++n) use(n, bases[n]);
-}
-
-template <class Real>
-SQUALL_VECTORISED void add_diffusion(const AddDiffusion<Real>& __restrict kernel, int number,
-                                     const Index first, int length) {
-  const Grid<Real>& grid = kernel.grid;
-  const Diffusing<Real>& field = kernel.fields.field[number];
+// The CPU's stage has projected the velocity in place. The loops vectorise once they know that.
+template <class Real, int C>
+SQUALL_VECTORISED void add_diffusion(DiffusingValues<Real, C> values, const Index first,
+                                     int length) {
+  values.is_projected = true;
   alignas(64) Strip<Real> laplacian;
+  alignas(64) Strip<Real> result;
   for (int n = 0; n < length; ++n) laplacian[n] = 0;
-  const Diffusing<Real> unmasked{
-      .component = field.component, .current = field.current, .boundary = {}, .mask = {}};
   for_constants<0, 1, 2>([&](auto d) SQUALL_INLINE_LAMBDA {
-    const auto add = [&](const Diffusing<Real>& chosen) SQUALL_INLINE_LAMBDA {
-      for (int n = 0; n < length; ++n) {
-        laplacian[n] += chosen.second_derivative(grid, d, shifted(first, 0, n));
-      }
-    };
-    if (kernel.is_implicit[d]) field.mask.bits == nullptr ? add(unmasked) : add(field);
+    if (!values.fields.is_implicit[d]) return;
+    split_on(C != no_component || values.mask.bits == nullptr, [&]() SQUALL_INLINE_LAMBDA {
+      for (int n = 0; n < length; ++n)
+        laplacian[n] += values.second_derivative(d, shifted(first, 0, n));
+    });
   });
-  const Real spread = kernel.fields.spread(field);
-  Real* next = field.next + grid.offset(first);
-  for_each_base(grid, field, kernel.fields.pressure, first, length,
-                [&](int n, Real base) SQUALL_INLINE_LAMBDA {
-                  next[n] = AddDiffusion<Real>::increment(next[n], base, spread, laplacian[n]);
-                });
+  for (int n = 0; n < length; ++n)
+    result[n] = values.right_side(shifted(first, 0, n), laplacian[n]);
+  std::copy_n(result.begin(), length, values.field.next + values.grid.offset(first));
+  if (!values.amends_increment()) return;
+  for (int n = 0; n < length; ++n) values.amend_increment(shifted(first, 0, n), laplacian[n]);
 }
 
-template <class Real>
-SQUALL_VECTORISED void add_base(const SolveDiffusion<Real>& __restrict kernel, int number,
-                                const Index first, int length) {
-  const Diffusing<Real>& field = kernel.fields.field[number];
-  Real* next = field.next + kernel.grid.offset(first);
-  for_each_base(kernel.grid, field, kernel.fields.pressure, first, length,
-                [&](int n, Real base) SQUALL_INLINE_LAMBDA { next[n] += base; });
+template <class Real, int C>
+SQUALL_VECTORISED void add_base(DiffusingValues<Real, C> values, const Index first, int length) {
+  values.is_projected = true;
+  alignas(64) Strip<Real> bases;
+  for (int n = 0; n < length; ++n) bases[n] = values.base(shifted(first, 0, n));
+  Real* next = values.field.next + values.grid.offset(first);
+  for (int n = 0; n < length; ++n) next[n] += bases[n];
 }
 
 // The axis along which the lines of a bundle lie side by side.
@@ -97,7 +79,7 @@ class DiffusionBundle {
   const int width;
 
   DiffusionBundle(const SolveDiffusion<Real>& kernel, int number, const Index& first, int lines)
-      : rows(kernel.shape.cells[kernel.shape.axis]),
+      : rows(kernel.shape.cells(kernel.shape.axis)),
         width(lines),
         line_(line_from(kernel, number, first)),
         column_(kernel.shape.column(number, first)) {
@@ -160,9 +142,9 @@ template <class Real, bool Alike, bool Adjacent>
 void solve_lines_of(const SolveDiffusion<Real>& kernel, int number, const Box& cells) {
   const int d = kernel.shape.axis;
   const int width = cells.extent()[bundle_axis(kernel.grid.layout, d)];
-  solve_bundle(
-      DiffusionBundle<Real, Alike, Adjacent>(kernel, number, cells.with(d, 0, 1).low, width),
-      kernel.pass, kernel.partitions, kernel.ends);
+  solve_bundle(DiffusionBundle<Real, Alike, Adjacent>(
+                   kernel, number, cells.with(d, kernel.shape.box.low[d], 0).low, width),
+               kernel.pass, kernel.partitions, kernel.ends);
 }
 
 template <class Real>
@@ -176,8 +158,8 @@ auto choose_solver(const Diffusing<Real>& field, int d) {
 }  // namespace
 
 template <class Real>
-void for_each(const Region& /*region*/, const AddDiffusion<Real>& kernel) {
-  for_each_free_strip(kernel, [&](auto... strip) { add_diffusion(kernel, strip...); });
+void for_each(const Region& region, const AddDiffusion<Real>& kernel) {
+  for_each_free_strip(region, kernel, [](const auto&... strip) { add_diffusion(strip...); });
 }
 
 // Lines that lie on the boundary throughout are left out: among ranks, their ends are never read.
@@ -194,7 +176,7 @@ void for_each(const Region& /*region*/, const SolveDiffusion<Real>& kernel) {
     for (int bundle = 0; bundle < bundles; ++bundle) {
       for (int number = 0; number < kernel.fields.count; ++number) {
         const Diffusing<Real>& field = kernel.fields.field[number];
-        const Box free = free_cells(kernel.grid, field);
+        const Box free = free_cells(kernel.grid, field, kernel.shape.box);
         const Box cells = free.with(other, std::max(layer, free.low[other]), layer + 1)
                               .with(beside, std::max(bundle * width, free.low[beside]),
                                     std::min((bundle + 1) * width, free.high[beside]));
@@ -203,7 +185,7 @@ void for_each(const Region& /*region*/, const SolveDiffusion<Real>& kernel) {
     }
   }
   if (kernel.is_last && kernel.pass != TridiagonalPass::condense) {
-    for_each_free_strip(kernel, [&](auto... strip) { add_base(kernel, strip...); });
+    for_each_free_strip(kernel.shape.box, kernel, [](const auto&... strip) { add_base(strip...); });
   }
 }
 

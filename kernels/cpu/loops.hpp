@@ -119,14 +119,14 @@ void for_each(const Region& region, const Kernel& kernel) {
   });
 }
 
-// The kernels whose speed matters have vectorised loops of their own. All but the first two cover
-// their whole slab, whatever the region.
+// The kernels whose speed matters have vectorised loops of their own. All but the first three know
+// their own extent, whatever the region.
 // clang-format off
 template <class Real> void for_each(const Region& region, const Project<Real>& projection);
 template <class Real> void for_each(const Region& region, const RetakeDivergence<Real>& retake);
+template <class Real> void for_each(const Region& region, const AddDiffusion<Real>& kernel);
 template <class Real> void for_each(const Region& region, const RestoreOrder<Real>& kernel);
 template <class Real> void for_each(const Region& region, const Twiddle<Real>& kernel);
-template <class Real> void for_each(const Region& region, const AddDiffusion<Real>& kernel);
 template <class Real> void for_each(const Region& region, const SolveDiffusion<Real>& kernel);
 template <class Real> void for_each(const Region& region, const FillWholeTable<Real>& kernel);
 // clang-format on

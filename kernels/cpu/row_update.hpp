@@ -36,8 +36,8 @@ struct RowUpdate {
       SQUALL_INDEPENDENT
       for (int n = 0; n < length; ++n) {
         const Index cell = shifted(first, 0, n);
-        increment[n] = dt * Terms::template tendency<false>(grid, stage.equation, stencil(cell),
-                                                            spacings(cell), c, cell);
+        increment[n] =
+            dt * Terms::tendency(grid, stage.equation, stencil(cell), spacings(cell), c, cell);
       }
     });
     if constexpr (Terms::has_products) {

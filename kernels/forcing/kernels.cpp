@@ -1,8 +1,10 @@
 #include "kernels/core/compile.hpp"
+#include "kernels/forcing/drag.hpp"
 #include "kernels/forcing/tabulate.hpp"
 
 namespace squall {
 
+SQUALL_KERNELS(ApplyDrag);
 SQUALL_KERNELS(FillSmallTables);
 SQUALL_KERNELS(FillWholeTable);
 

@@ -4,6 +4,7 @@
 // refill. solver/forcing/factorisation.hpp brings any expression into this form.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -22,7 +23,14 @@ struct LookupTable {
   [[nodiscard]] SQUALL_INLINE std::int64_t offset(const Index& cell) const {
     return std::int64_t{cell[2]} * per_plane + (cell[0] * per_column + cell[1] * per_row);
   }
-  SQUALL_INLINE double operator()(const Index& cell) const { return values[offset(cell)]; }
+  // No kernel writes a table that it reads, which lets a GPU read it early.
+  SQUALL_INLINE double operator()(const Index& cell) const {
+#ifdef __CUDA_ARCH__
+    return __ldg(values + offset(cell));
+#else
+    return values[offset(cell)];
+#endif
+  }
 };
 
 struct Product {
@@ -31,6 +39,14 @@ struct Product {
   int carrier = no_component;  // d, if the term has a factor u_d
 
   SQUALL_INLINE double operator()(const Index& cell) const { return first(cell) * second(cell); }
+  // The factor u_d at the point of component c, or 1.
+  template <class Real, class Stencil>
+  [[nodiscard]] SQUALL_INLINE Real carried(const Stencil& u, int c) const {
+    // In a loop, the compiler would replace the constant axis by the variable that equals it.
+    if (carrier == 0) return interpolated<Real>(u, c, 0);
+    if (carrier == 1 && u.spans(1)) return interpolated<Real>(u, c, 1);
+    return carrier == 2 ? interpolated<Real>(u, c, 2) : 1;
+  }
 };
 
 // The value of a forcing or source at one point, and its derivatives by the velocity.
@@ -84,23 +100,15 @@ struct SumOfProducts {
   std::array<Product, capacity> terms;
   Formula nonlinear;  // what terms[0].second holds, if that depends on the velocity
 
-  // The explicit terms, at the point of component c.
-  template <class Real, class Stencil>
-  SQUALL_INLINE Real add_terms(Real sum, const Stencil& u, int c, const Index& cell) const {
-    SQUALL_NO_UNROLL
-    for (int n = 0; n < first_drag; ++n) {
-      auto term = static_cast<Real>(terms[n](cell));
-      SQUALL_UNROLL
-      for (int d = 0; d < 3; ++d) {
-        if (u.spans(d) && d == terms[n].carrier) term *= interpolated<Real>(u, c, d);
-      }
-      sum += term;
-    }
-    return sum;
-  }
+  // The constant and the explicit terms, at the point of component c.
   template <class Real, class Stencil>
   [[nodiscard]] SQUALL_INLINE Real value(const Stencil& u, int c, const Index& cell) const {
-    return add_terms(static_cast<Real>(constant), u, c, cell);
+    auto sum = static_cast<Real>(constant);
+    SQUALL_NO_UNROLL
+    for (int n = 0; n < first_drag; ++n) {
+      sum += static_cast<Real>(terms[n](cell)) * terms[n].carried<Real>(u, c);
+    }
+    return sum;
   }
 
   [[nodiscard]] SQUALL_INLINE double drag(const Index& cell) const {
@@ -116,20 +124,24 @@ struct SumOfProducts {
     Linearised result{constant};
     SQUALL_NO_UNROLL
     for (int n = 0; n < count; ++n) {
-      double term = terms[n](cell);
-      if (n >= first_drag) result.drag -= term;
+      const double factor = terms[n](cell);
+      if (factor == 0) continue;
+      if (n >= first_drag) result.drag -= factor;
       SQUALL_UNROLL
-      for (int d = 0; d < 3; ++d) {
-        if (d != terms[n].carrier || term == 0) continue;
-        result.slopes[d] += term;
-        term *= interpolated<Real>(u, c, d);
-      }
-      result.value += term;
+      for (int d = 0; d < 3; ++d) result.slopes[d] += d == terms[n].carrier ? factor : 0;
+      result.value += factor * terms[n].carried<Real>(u, c);
     }
     return result;
   }
 
-  // Adds those. `change` and `creep` are as for velocity_derivatives().
+  [[nodiscard]] bool varies_along(int d) const {
+    return std::any_of(terms.begin(), terms.begin() + count, [&](const Product& term) {
+      return term.first.offset(along(d, 1)) + term.second.offset(along(d, 1)) != 0;
+    });
+  }
+
+  // Adds the derivatives of the nonlinear term. `change` and `creep` are as for
+  // velocity_derivatives().
   template <class Real, class Stencil>
   SQUALL_INLINE void add_nonlinear_slopes(Linearised& result, const Grid<Real>& grid,
                                           const Stencil& u, int c, const Index& cell, double time,

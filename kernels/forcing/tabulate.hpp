@@ -71,28 +71,30 @@ struct FillWholeTable {
   template <int Width, int Axis>
   SQUALL_INLINE void fill(const Index& first, int count) const {
     const auto each_cell = [&](const auto& visit) SQUALL_INLINE_LAMBDA {
-      for (int n = 0; n < Width; ++n) visit(n, shifted(first, Axis, std::min(n, count - 1)));
-    };
-    const auto each_whole = [&](const auto& visit) SQUALL_INLINE_LAMBDA {
-      if (Axis != 0 || count < Width) return each_cell(visit);
-      for (int n = 0; n < Width; ++n) visit(n, shifted(first, Axis, n));  // which vectorises
+      if (Axis == 0 && count == Width) {
+        for (int n = 0; n < Width; ++n) visit(n, shifted(first, Axis, n));  // which vectorises
+      } else {
+        for (int n = 0; n < Width; ++n) visit(n, shifted(first, Axis, std::min(n, count - 1)));
+      }
     };
     bool is_needed = gate.values == nullptr;
-    if (!is_needed) each_whole([&](int /*n*/, const Index& cell) { is_needed |= gate(cell) != 0; });
+    if (!is_needed) each_cell([&](int /*n*/, const Index& cell) { is_needed |= gate(cell) != 0; });
     if (!is_needed) return;
 
     std::array<Lanes<Width>, 3> velocity;
     const auto load_velocity = [&](int c) SQUALL_INLINE_LAMBDA {
       SQUALL_UNROLL
       for (int d = 0; d < 3; ++d) {
-        if (c != own.component || !reads_velocity[d]) continue;
-        each_whole([&](int n, const Index& cell) SQUALL_INLINE_LAMBDA {
+        if (!reads_velocity[d]) continue;
+        each_cell([&](int n, const Index& cell) SQUALL_INLINE_LAMBDA {
           velocity[d][n] = interpolated<Real>(ProjectingStencil<Real>{grid, flow, cell}, c, d);
         });
       }
     };
-    SQUALL_UNROLL
-    for (int c = no_component; c < 3; ++c) load_velocity(c);
+    if (own.component == no_component) load_velocity(no_component);
+    if (own.component == 0) load_velocity(0);
+    if (own.component == 1) load_velocity(1);
+    if (own.component == 2) load_velocity(2);
 
     const Lanes<Width> values = interpret_lanes<Width>(
         own.formula.code, own.formula.size,
@@ -103,10 +105,10 @@ struct FillWholeTable {
             lanes = velocity[variable - velocity_variable];
           } else {
             const LookupTable table = operands[variable];
-            each_whole([&](int n, const Index& cell) { lanes[n] = table(cell); });
+            each_cell([&](int n, const Index& cell) { lanes[n] = table(cell); });
           }
         });
-    each_whole([&](int n, const Index& cell) { own.values[own.table.offset(cell)] = values[n]; });
+    each_cell([&](int n, const Index& cell) { own.values[own.table.offset(cell)] = values[n]; });
   }
 };
 

@@ -9,6 +9,7 @@ add_library(squall_gpu OBJECT
   stage/eddy_viscosity.cu
   stage/flow_reduction.cu
   stage/scalar.cu
+  tridiagonal/diffusion.cu
   tridiagonal/solve.cu
   backend.cpp
   device.cpp

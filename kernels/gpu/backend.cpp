@@ -28,6 +28,9 @@ class GpuBackend final : public Backend<Real> {
 
   void advance(const Stage<Real>& stage) override { stage_.advance(stage); }
   void finish_divergence(const Stage<Real>& stage) override { stage_.add_tile_edges(stage); }
+  void retake_divergence(const Stage<Real>& stage, const Region& region) override {
+    stage_.retake_divergence(stage, region);
+  }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(queue_, stage); }
   void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
     stage_.advance(stage, scalar);
@@ -48,6 +51,9 @@ class GpuBackend final : public Backend<Real> {
 
   void solve(const TridiagonalSystems<Real>& lines, TridiagonalPass pass) override {
     solve_lines(queue_, lines, pass);
+  }
+  void solve(const SolveDiffusion<Real>& lines, bool adds_diffusion) override {
+    solve_diffusion(queue_, lines, adds_diffusion);
   }
 
   Transform<Real> plan(const FourierPlan& plan) override { return transforms_.fourier<Real>(plan); }

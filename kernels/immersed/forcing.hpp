@@ -152,7 +152,9 @@ struct LoadReduction {
   [[nodiscard]] SQUALL_INLINE double of_body_forces(const BodyCell& near, int c) const {
     if (pressure != nullptr) return bulk_acceleration[c];
     const ProjectingStencil<Real> u{grid, state, near.cell};
-    return body_force<Forces::any>(grid, equation, u, c, near.cell);
+    const SumOfProducts& forcing = equation.forcing[c];
+    return body_force<Forces::any>(grid, equation, u, c, near.cell) +
+           (forcing.template value<Real>(u, c, near.cell) - static_cast<Real>(forcing.constant));
   }
 
   [[nodiscard]] SQUALL_INLINE double of_pressure(const BodyCell& near, int c) const {

@@ -1,6 +1,6 @@
 #include "kernels/core/compile.hpp"
 #include "kernels/linear/cosine.hpp"
-#include "kernels/linear/implicit_diffusion.hpp"
+#include "kernels/linear/diffusion_lines.hpp"
 
 namespace squall {
 

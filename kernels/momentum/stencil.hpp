@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 #include "kernels/core/grid.hpp"
 
@@ -149,6 +150,8 @@ struct CflCoefficients {
   Real per_crossing = 0;
   std::array<Real, 3> per_curvature{};  // 0 along an axis whose diffusion is implicit
   Real per_eddy_curvature = 0;
+  // Along the slab axis, the cells with a higher curvature_bound() lie in implicit layers.
+  Real most_curvature = std::numeric_limits<Real>::infinity();
 
   [[nodiscard]] SQUALL_INLINE Real advective_rate(Real velocity,
                                                   const Spacing<Real>& spacing) const {
@@ -176,7 +179,11 @@ SQUALL_INLINE Real cfl_rate(const Stencil& u, const Spacings<Real>& spacing,
   Real rate = 0;
   SQUALL_UNROLL
   for (int d = 0; d < 3; ++d) {
-    if (u.spans(d)) rate += curvature_bound(spacing[d]) * cfl_coefficients.per_curvature[d];
+    const Real bound = curvature_bound(spacing[d]);
+    const bool is_capped = d == slab_axis && bound > cfl_coefficients.most_curvature;
+    if (u.spans(d))
+      rate +=
+          (is_capped ? cfl_coefficients.most_curvature : bound) * cfl_coefficients.per_curvature[d];
   }
   SQUALL_UNROLL
   for (int d = 0; d < 3; ++d) {

@@ -43,15 +43,12 @@ struct MomentumEquation {
 // varies, or with one buoyant scalar; or any combination.
 enum class Forces : std::uint8_t { constant, products, buoyancy, any };
 
-// The acceleration of component c by the forcing and buoyancy. A caller may add the forcing's
-// products by itself.
-template <Forces Kinds, bool WithProducts = true, class Real, class Stencil>
+// The acceleration of component c by buoyancy and the forcing's constant. Each device adds the
+// forcing's products in a loop of their own.
+template <Forces Kinds, class Real, class Stencil>
 SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                               const Stencil& u, int c, const Index& cell) {
   Real rate = equation.constant_acceleration[c];
-  if constexpr (WithProducts && (Kinds == Forces::products || Kinds == Forces::any)) {
-    rate = equation.forcing[c].add_terms(rate, u, c, cell);
-  }
   if constexpr (Kinds >= Forces::buoyancy) {
     const auto lift = [&](const Buoyant<Real>& scalar) {
       const auto field = field_around<ExtraField::scalar>(u, scalar.field, grid, cell);
@@ -88,12 +85,12 @@ struct Terms {
     return HasEddyViscosity && (Kinds != Forces::any || equation.eddy_viscosity != nullptr);
   }
 
-  // du_c/dt without the pressure gradient.
-  template <bool WithProducts = true, class Real, class Stencil>
+  // du_c/dt without the pressure gradient and the forcing's products.
+  template <class Real, class Stencil>
   static SQUALL_INLINE Real tendency(const Grid<Real>& grid, const MomentumEquation<Real>& equation,
                                      const Stencil& u, const Spacings<Real>& spacing, int c,
                                      const Index& cell) {
-    const Real force = body_force<Kinds, WithProducts>(grid, equation, u, c, cell);
+    const Real force = body_force<Kinds>(grid, equation, u, c, cell);
     Real rate = 0;
     if constexpr (Width == Reach::narrow) {
       rate = add_transport(force, u, spacing, equation.viscosity, c);

@@ -40,6 +40,12 @@ inline constexpr double fourth_order_curvature = 4.0 / 3;
 // With upwinding, either time scheme is stable up to this Courant number or its central limit.
 inline constexpr double upwind_courant_limit = 1.7;
 
+// The weighted second difference of a triple, as it reaches its right point (sign 1) or its left.
+template <class Real>
+SQUALL_INLINE Real bend_flux(Real skew, Real sign, Real left, Real right) {
+  return (1 - sign * skew) * ((1 - skew) * right - (1 + skew) * left);
+}
+
 // The triple of component c along axis d whose middle lies `by` points from the cell's own. With
 // Unbounded planes, axes 0 and 1 are uniform and periodic, and there are no bodies.
 template <bool Unbounded, class Real>

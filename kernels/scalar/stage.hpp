@@ -104,8 +104,8 @@ SQUALL_INLINE void add_wide_flux(ScalarFace<Real>& face, const ScalarStage<Real>
     const Real skew = is_endless ? 0 : grid.axis[d].centre_skew[middle[d]];
     const Real inv_width =
         is_endless ? grid.axis[d].uniform_inv_width : grid.axis[d].inv_width[middle[d]];
-    const Real bend = stage.wide.diffusivity[d] * inv_width * (1 - sign * skew) *
-                      ((1 - skew) * step[side + 1] - (1 + skew) * step[side]);
+    const Real bend =
+        stage.wide.diffusivity[d] * inv_width * bend_flux(skew, sign, step[side], step[side + 1]);
     face.advected_less_below += advected;
     face.advected_less_above += advected;
     face.diffused -= is_whole ? sign * bend : 0;
@@ -144,8 +144,9 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
   const Real added = (up ? limited : step[1] - limited) - from_below;
   if (!is_central) from_below = up ? limited : step[1] - limited;
   // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
+  // A central scalar is extrapolated to the face instead, or wiggles would run back upstream.
   if (!(Kind == Flux::fourth_order && uniform) && grid.is_boundary_face(d, cell[d])) {
-    const Real rise = up == (cell[d] == 0) ? -behind : 0;
+    const Real rise = up == (cell[d] == 0) ? -behind : (is_central ? half * behind : 0);
     from_below = up ? rise : step[1] - rise;
   }
 

@@ -45,8 +45,9 @@ struct Partition {
     return {
         .high = {lanes, divide_up(box.extent()[1], run[1]), divide_up(box.extent()[2], run[2])}};
   }
-  [[nodiscard]] SQUALL_INLINE double weight(int d, int i) const {
-    return weights[d] == nullptr ? 1 : weights[d][i];
+  [[nodiscard]] SQUALL_INLINE double weight(const Index& cell) const {
+    const auto along = [&](int d) { return weights[d] == nullptr ? 1 : weights[d][cell[d]]; };
+    return along(0) * along(2) * along(1);
   }
 };
 
@@ -68,8 +69,7 @@ struct PartialSums {
     std::array<double, Term::count> own{};
     Index cell = first;
     const auto add_next = [&] {
-      const double weight = partition.weight(0, cell[0]) * partition.weight(2, cell[2]) *
-                            partition.weight(1, cell[1]);
+      const double weight = partition.weight(cell);
       const std::array<double, Term::count> values = term(cell);
       SQUALL_UNROLL
       for (int n = 0; n < Term::count; ++n) own[n] += weight * values[n];
@@ -89,6 +89,22 @@ struct PartialSums {
     for (; done < cells; ++done) add_next();
     SQUALL_UNROLL
     for (int n = 0; n < Term::count; ++n) sums(thread, n) = own[n];
+  }
+};
+
+// The same where each thread has one cell, as when no axis is summed over.
+template <class Term>
+struct SingleTerms {
+  static constexpr int resident_blocks = 8;
+
+  PartialSums<Term> all;
+
+  SQUALL_INLINE void operator()(const Index& thread) const {
+    const Index& low = all.partition.box.low;
+    const Index cell{low[0] + thread[0], low[1] + thread[1], low[2] + thread[2]};
+    const std::array<double, Term::count> values = all.term(cell);
+    for (int n = 0; n < Term::count; ++n)
+      all.sums(thread, n) = all.partition.weight(cell) * values[n];
   }
 };
 

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "kernels/momentum/stencil.hpp"
-#include "kernels/momentum/wide_stencil.hpp"
 #include "kernels/statistics/bins.hpp"
+#include "kernels/statistics/wide_fluxes.hpp"
 
 namespace squall {
 
@@ -103,7 +103,26 @@ struct Stresses {
 
   template <class Stencil>
   SQUALL_INLINE std::array<double, count> operator()(const Stencil& u, const Index& cell) const {
-    return grid.layout.is_2d ? in<2, 0>(u, cell) : in_3d<7>(u, cell);
+    std::array<double, count> values = grid.layout.is_2d ? in<2, 0>(u, cell) : in_3d<7>(u, cell);
+    if (wide.advection == 0) return values;
+    values[dissipation] += at_fourth_order(u, cell);
+    // The flux is not symmetric at fourth order. This is the one across the later axis, as walls
+    // mostly are.
+    SQUALL_UNROLL
+    for (int pair = 0; pair < 3; ++pair) {
+      const int c = pair / 2;
+      const int d = pair == 0 ? 1 : 2;
+      const int sides_c = 2 - (lower_edges_only >> c & 1);
+      const int sides_d = 2 - (lower_edges_only >> d & 1);
+      const double share = 1.0 / (sides_c * sides_d);
+      SQUALL_UNROLL
+      for (int edge = 0; edge < 4; ++edge) {
+        if (!grid.spans(c) || !grid.spans(d) || edge % 2 >= sides_c || edge / 2 >= sides_d)
+          continue;
+        values[tensor_place(c, d)] += wide_momentum_flux(grid, u, cell, c, d, edge) * share;
+      }
+    }
+    return values;
   }
 
   template <int Bits, class Stencil>
@@ -144,7 +163,6 @@ struct Stresses {
       }
     }
     values[dissipation] *= viscosity;
-    if (wide.advection != 0) values[dissipation] += at_fourth_order(u, cell);
     return values;
   }
 
@@ -189,22 +207,32 @@ struct Square {
 };
 
 // u_c f for the other field f, on the faces and then averaged to the centre.
+template <class Real>
 struct Fluxes {
   static constexpr int count = 3;
 
-  bool is_2d = false;
+  Grid<Real> grid;
+  bool is_fourth_order = false;
 
   template <class Stencil>
-  SQUALL_INLINE std::array<double, count> operator()(const Stencil& u,
-                                                     const Index& /*cell*/) const {
+  SQUALL_INLINE std::array<double, count> operator()(const Stencil& u, const Index& cell) const {
     const double own = u(other_field, here());
     std::array<double, count> values{};
     SQUALL_UNROLL
     for (int c = 0; c < 3; ++c) {
-      if (is_2d && c == 1) continue;
+      if (!grid.spans(c)) continue;
       values[c] = (u(c, here()) * (own + u(other_field, along(c, -1))) +
                    u(c, along(c, 1)) * (own + u(other_field, along(c, 1)))) /
                   4;
+      SQUALL_UNROLL
+      for (int side = 0; side < 2; ++side) {
+        if (!is_fourth_order) continue;
+        const auto at = [&](int field, int n)
+                            SQUALL_INLINE_LAMBDA { return u(field, along(c, side + n)); };
+        const SharedTriples<Real> triples(grid, c, cell[c] + side,
+                                          [&](int n) { return at(other_field, n); });
+        values[c] += triples.advected([&](int n) { return at(c, n); }) / 2;
+      }
     }
     return values;
   }

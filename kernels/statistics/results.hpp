@@ -60,6 +60,11 @@ struct ReadBins {
     for (int edge = 0; edge < 4; ++edge) {
       const AroundEdge at(grid, u, bin, c, d, edge);
       sum += at.gradient_c + at.gradient_d;
+      const auto at_fourth_order = [&](int component, int across, int its_edge) {
+        if (stresses.wide.diffusivity[across] == 0) return 0.0;
+        return triples_at_edge(grid, u, bin, component, across, its_edge).gradient() / 12;
+      };
+      sum += at_fourth_order(c, d, edge) + at_fourth_order(d, c, edge % 2 * 2 + edge / 2);
     }
     return sum / 4;
   }

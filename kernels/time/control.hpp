@@ -26,6 +26,7 @@ struct Clock {
   double limit = never;  // dt before it was shortened to land on `until`
   double until = never;
   double previous_dt = 0;
+  double drag_limit = never;  // on dt, so that the pressure keeps up with an implicit drag
   // The recent step size. It equals dt, unless dt has just fallen by over half; then it decreases
   // as time passes. Formulas divide by usual_dt where a very short dt would amplify errors.
   double usual_dt = 0;
@@ -79,6 +80,7 @@ struct StepRates {
   std::array<ArgMax, most_stages> flow;
   std::array<ArgMax, most_stages> scalar;  // d(CFL rate)/dt that buoyancy can cause
   ArgMax stratification;                   // N^2 = b . grad(scalar), where the layering is stable
+  ArgMax drag_lag;  // the advective CFL rate of the change that a stiff implicit drag made
   // Predicted for the next step:
   ArgMax wall;
   ForcingRates forcing;
@@ -105,6 +107,7 @@ struct StepRates {
       scalar[n].merge(other.scalar[n]);
     }
     stratification.merge(other.stratification);
+    drag_lag.merge(other.drag_lag);
     wall.merge(other.wall);
     forcing.merge(other.forcing);
     linear_sources.merge(other.linear_sources);
@@ -282,6 +285,19 @@ struct StepRule {
         {stable_dt(clock, rates), accurate_dt(rates), implicit_dt, clock.prescribed_dt});
   }
 
+  // An implicit drag meets the pressure of the stage before. Where that is out of date, fluid slips
+  // through and is stopped in the next stage. This keeps that change to 2% of the highest speed at
+  // the default cfl. The limit is apart from Clock::limit, as it may recover far sooner.
+  [[nodiscard]] SQUALL_INLINE double next_drag_limit(const Clock& clock,
+                                                     const StepRates& rates) const {
+    if (clock.drag_limit == never || clock.step == 0) return clock.drag_limit;
+    const double room = cfl / 40 * rates.forcing.advection.value() / rates.drag_lag.value();
+    // In a few fixed ratios, so that round-off in the lag seldom changes the step.
+    const double ratio =
+        std::exp2(std::floor(4 * std::fmax(std::fmin(std::log2(room) / 2, 1), -2)) / 4);
+    return std::min(clock.drag_limit, clock.limit) * ratio;
+  }
+
   // The longest step that may follow, whatever the flow does.
   [[nodiscard]] SQUALL_INLINE double cap(const Clock& clock) const {
     if (fixed_dt > 0) return fixed_dt;
@@ -313,11 +329,14 @@ struct BeginStep {
     Clock clock = seen.clock;
     const double natural = rule.natural_dt(clock, seen.rates);
     clock.limit = rule.next_limit(clock, natural);
+    clock.drag_limit = rule.next_drag_limit(seen.clock, seen.rates);
+    const double longest = std::min(clock.limit, clock.drag_limit);
     const double remaining = clock.until - clock.time;
-    const double steps_left = std::max(1.0, std::ceil(remaining / clock.limit - landing_slack));
+    const double steps_left = std::max(1.0, std::ceil(remaining / longest - landing_slack));
     clock.previous_dt = clock.dt;
-    clock.dt = steps_left <= evened_steps ? remaining / steps_left : clock.limit;
-    clock.usual_dt = std::max(clock.dt, std::min(clock.usual_dt - clock.dt, natural));
+    clock.dt = steps_left <= evened_steps ? remaining / steps_left : longest;
+    clock.usual_dt =
+        std::max(clock.dt, std::min({clock.usual_dt - clock.dt, natural, clock.drag_limit}));
     clock.start = clock.time;
     clock.time = steps_left == 1 ? clock.until : clock.start + clock.dt;
     ++clock.step;
@@ -328,7 +347,7 @@ struct BeginStep {
     }
     control->clock = clock;
     control->rates.flow = control->rates.scalar = {};
-    control->rates.stratification = {};
+    control->rates.stratification = control->rates.drag_lag = {};
     if (rule.predicts_each_step) control->rates.clear_predictions();
   }
 };

@@ -2,6 +2,7 @@
 // the velocity shows their effect.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -61,11 +62,16 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
   Real advection = 0;
   double stiffness = 0;
   double turning = 0;
+  std::array<Real, 3> velocity{};  // all loads come first, so that they overlap
+  SQUALL_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    if (reads_velocity && grid.spans(c)) velocity[c] = u(c, here());
+  }
   SQUALL_UNROLL
   for (int c = 0; c < 3; ++c) {
     if (!grid.spans(c) || grid.is_boundary_face(c, cell[c])) continue;
     auto [acceleration, row, drag] = forcing_at(c);
-    const Real own = reads_velocity ? u(c, here()) : 0;
+    const Real own = velocity[c];
     if (drag > 0) {  // it stops at its balance, and only a gain in speed counts
       const double change = acceleration * (reach > 0 ? -std::expm1(-drag * reach) : 1) / drag;
       const double gain = std::fabs(own + change) - std::fabs(own);
@@ -76,8 +82,8 @@ SQUALL_INLINE ForcingRates forcing_rates(const Grid<Real>& grid,
     const double row_sum = std::fabs(row[0]) + std::fabs(row[1]) + std::fabs(row[2]);
     if (!std::isfinite(row_sum)) continue;  // a secant has left the formula's domain
     advection += cfl_coefficients.advective_rate(own, spacing);
-    stiffness = std::fmax(stiffness, row_sum + (std::fabs(row[c] + drag) - std::fabs(row[c])));
-    turning = std::fmax(turning, row_sum + 2 * std::fmin(row[c], 0.0));
+    stiffness = std::max(stiffness, row_sum + (std::fabs(row[c] + drag) - std::fabs(row[c])));
+    turning = std::max(turning, row_sum + 2 * std::min(row[c], 0.0));
   }
   return {ArgMax::of(magnitude_bits(push), grid.label(cell)),
           ArgMax::of(magnitude_bits(stiffness), 0), ArgMax::of(magnitude_bits(turning), 0),
@@ -102,7 +108,8 @@ struct PredictWallRate {
 // still at rest. Launch over the region, each of whose cells stands for a few planes.
 template <class Real, bool MayBeNonlinear>
 struct PredictForcingRates {
-  static constexpr int planes = 8;
+  static constexpr int planes = 4;
+  static constexpr int resident_blocks = MayBeNonlinear ? 2 : 3;
 
   Grid<Real> grid;
   std::array<SumOfProducts, 3> forcing;
@@ -112,8 +119,16 @@ struct PredictForcingRates {
   Control* control;
   StepTime time;
 
+  // Along an axis on which nothing depends, two cells stand for all: the first may be on a wall.
   [[nodiscard]] Region region() const {
-    return grid.layout.interior().with(2, 0, divide_up(grid.cells(2), planes));
+    Box box = grid.layout.interior();
+    for (int d = 0; d < 3; ++d) {
+      const auto varies = [&](const SumOfProducts& sum) { return sum.varies_along(d); };
+      if (reads_velocity || grid.axis[d].uniform_width == 0 || std::ranges::any_of(forcing, varies))
+        continue;
+      box.high[d] = std::min(box.high[d], 2);
+    }
+    return box.with(2, 0, divide_up(box.high[2], planes));
   }
 
   SQUALL_INLINE void operator()(const Index& launched) const {

@@ -83,7 +83,7 @@ DeviceCase<Real>::DeviceCase(const Case& setup, const Axes& axes, const Grid<Rea
       viscosity(static_cast<Real>(setup.viscosity)),
       forcing_unsteady(uses(setup.forcing.acceleration, time_variable)),
       forcing_reads_velocity(uses(setup.forcing.acceleration, velocity_variable, 3)) {
-  equation.viscosity = plan.explicit_part<Real>(setup.viscosity, axes.user);
+  equation.viscosity = plan.stage_part<Real>(setup.viscosity, axes.user);
   equation.solid = solid;
   for (int face = 0; face < 6; ++face) {
     const int d = face / 2;
@@ -116,10 +116,12 @@ template <class Real>
 void DeviceCase<Real>::use_schemes(const Case& setup, const Axes& axes, const DiffusionPlan& plan,
                                    const TimeScheme& scheme) {
   const CflCoefficients<double> all_explicit = explicit_cfl_coefficients(setup, scheme);
-  equation.wide = wide_scheme(setup.order, setup.advection, equation.viscosity);
+  equation.wide = wide_scheme(setup.order, setup.advection,
+                              plan.explicit_part<Real>(setup.viscosity, axes.user));
   equation.cfl_coefficients = {static_cast<Real>(all_explicit.per_crossing),
-                               plan.explicit_part<Real>(all_explicit.per_curvature[0], axes.user),
-                               static_cast<Real>(all_explicit.per_eddy_curvature)};
+                               plan.stage_part<Real>(all_explicit.per_curvature[0], axes.user),
+                               static_cast<Real>(all_explicit.per_eddy_curvature),
+                               static_cast<Real>(plan.explicit_curvature)};
   rule.per_crossing = all_explicit.per_crossing;
   rule.per_stiffness = 1 / std::min(scheme.imaginary_limit, scheme.real_limit);
 }

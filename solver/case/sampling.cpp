@@ -73,11 +73,14 @@ struct Sampler {
   const Case& setup;
   const Axes axes{setup};
   const Grid<double> grid = make_grid<double>(setup, axes, Slab(axes, 0, 1), storage);
+  bool has_implicit_drag;
   DeviceCase<double> given;
   std::array<Formula, 3> forcing;
 
   Sampler(const Case& sampled, const DiffusionPlan& plan, const TimeScheme& scheme)
-      : setup(sampled), given(setup, axes, grid, plan, scheme, {}, storage) {
+      : setup(sampled),
+        has_implicit_drag(plan.drag_rate > 0),
+        given(setup, axes, grid, plan, scheme, {}, storage) {
     for (int c = 0; c < 3; ++c) {
       forcing[c] = upload_formula(setup.forcing.acceleration[axes.user[c]], axes, storage);
     }
@@ -124,6 +127,7 @@ struct Sampler {
     Linearised found{forcing[c](variables)};
     if (given.forcing_reads_velocity && forcing[c].varies()) {
       found.slopes = velocity_derivatives(forcing[c], variables, 0, 0);
+      if (has_implicit_drag) found.drag = -found.slopes[c];
     }
     return found;
   }
@@ -160,8 +164,8 @@ double sampled_speed(const Case& setup) {
   return speed;
 }
 
-SampledLimits sampled_limits(const Case& setup, const TimeScheme& scheme) {
-  Sampler sampler(setup, {}, scheme);
+SampledLimits sampled_limits(const Case& setup, const TimeScheme& scheme, double drag_rate) {
+  Sampler sampler(setup, {.drag_rate = drag_rate}, scheme);
   sampler.given.equation.cfl_coefficients.per_curvature = {};
   const StepRates rates = sampler.control().rates;
   return {std::max(rates.of_flow().value(), rates.wall.value()),

@@ -31,6 +31,7 @@ struct SampledLimits {
   double advective_rate;  // the CFL rate of the initial, wall, inflow and bulk velocities
   double inviscid_dt;     // the step that those velocities and the forcing allow
 };
-SampledLimits sampled_limits(const Case& setup, const TimeScheme& scheme);
+// `drag_rate` is as in DiffusionPlan.
+SampledLimits sampled_limits(const Case& setup, const TimeScheme& scheme, double drag_rate = 0);
 
 }  // namespace squall

@@ -85,9 +85,12 @@ void Diagnostics<Real>::start_unit_step() {
 }
 
 template <class Real>
-MomentumEquation<Real> Diagnostics<Real>::whole_equation() const {
+MomentumEquation<Real> Diagnostics<Real>::whole_equation(bool with_drag) const {
   MomentumEquation<Real> equation = state_.given.equation;
   equation.viscosity.fill(state_.given.viscosity);
+  for (SumOfProducts& forcing : equation.forcing) {
+    if (with_drag) forcing.first_drag = forcing.count;
+  }
   scalars_.add_buoyancy(equation, 0);
   return equation;
 }
@@ -102,7 +105,7 @@ Diagnostics<Real>::Tendency Diagnostics<Real>::find_tendency(bool with_bodies) {
   VectorLoan tendency = state_.scratch.borrow_vector();
   start_unit_step();
   Stage<Real> stage = state_.blank_stage();
-  stage.equation = whole_equation();
+  stage.equation = whole_equation(!with_bodies);
   stage.equation.eddy_viscosity = eddy_viscosity();
   stage.weights.tendency = 1;
   stage.current = velocity_.get();
@@ -197,8 +200,8 @@ const std::vector<Load>& Diagnostics<Real>::loads() {
 
 template <class Real>
 LoadReduction<Real> Diagnostics<Real>::load_reduction() const {
-  LoadReduction<Real> reduction{state_.grid, whole_equation(),     {},    {},
-                                {},          state_.unprojected(), trial_};
+  LoadReduction<Real> reduction{state_.grid, whole_equation(false), {},    {},
+                                {},          state_.unprojected(),  trial_};
   for (int d = 0; d < 3; ++d) {
     const int axis = state_.axes.user[d];
     if (setup_.is_periodic(axis)) reduction.period[d] = setup_.mesh.length(axis);

@@ -73,7 +73,8 @@ class Diagnostics {
   const Real* solve_pressure(bool with_bodies = true);
   void add_loads(LoadReduction<Real> loads);
   [[nodiscard]] LoadReduction<Real> load_reduction() const;
-  [[nodiscard]] MomentumEquation<Real> whole_equation() const;
+  // With all diffusion explicit, and if asked all drag.
+  [[nodiscard]] MomentumEquation<Real> whole_equation(bool with_drag) const;
 
   const Case& setup_;
   State<Real>& state_;

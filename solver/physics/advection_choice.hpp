@@ -4,11 +4,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "solver/case/value_range.hpp"
 #include "solver/diagnostics/diagnostics.hpp"
+#include "solver/physics/scalar_fronts.hpp"
 #include "solver/simulation.hpp"
 
 namespace squall {
@@ -31,21 +30,21 @@ class AdvectionChoice {
   void load(const StateNumbers& numbers);
 
  private:
-  // What the case tells about a scalar.
-  struct Outlook {
-    bool is_reviewed = false;
-    bool starts_bounded = false;
-    ValueRange values;  // initial and prescribed, less the offset
-    ValueRange supply;  // the signs of what sources and fluxes may add
+  struct Reviewed {
+    int scalar;
+    FrontDetector detector;
+    // The least number of steps for which the scalar stays bounded. It doubles with each return to
+    // that scheme, so that the scalar seldom goes to and fro.
+    std::int64_t hold = 0;
   };
 
   [[nodiscard]] bool may_turn_upwind() const;
   bool flow_is_under_resolved(std::int64_t step);
-  bool needs_bounds(int n, std::int64_t step);
+  bool needs_bounds(Reviewed& one, std::int64_t step);
 
   const Case& setup_;
   Diagnostics<Real>& diagnostics_;
-  std::vector<Outlook> outlooks_;
+  std::vector<Reviewed> reviewed_;
   AdvectionSwitches switches_;
 };
 

@@ -1,5 +1,5 @@
 // What every case has, a velocity and its pressure, and the features that need no code of their own
-// beyond their kernels: a bulk velocity that is held, and walls.
+// beyond their kernels: a bulk velocity that is held, an implicit drag, and walls.
 #include "solver/physics/flow.hpp"
 
 #include <algorithm>
@@ -109,7 +109,8 @@ void add_wall_columns(const Case& setup, MonitorColumns& columns) {
 }  // namespace
 
 Factorisation forcing_plan(const Subdomain& local, int c) {
-  return {local.setup.forcing.acceleration[local.axes.user[c]], c, local.axes, false};
+  return {local.setup.forcing.acceleration[local.axes.user[c]], c, local.axes,
+          local.diffusion.drag_rate > 0};
 }
 
 Traffic velocity_exchange(const Subdomain& local) {
@@ -133,6 +134,10 @@ constexpr Feature bulk_flow_feature{
     .needs = [](const Subdomain&) { return Needs::none(); },
     .costs = [](const Subdomain& local) { return Costs{.traffic = {.gathers = local.stages()}}; },
     .add_columns = add_bulk_flow_columns};
+
+constexpr Feature implicit_drag_feature{
+    .is_used = [](const Subdomain& local) { return local.diffusion.drag_rate > 0; },
+    .needs = [](const Subdomain&) { return Needs{.carries_pressure = true}; }};
 
 // Walls act through the ghosts alone.
 constexpr Feature wall_feature{

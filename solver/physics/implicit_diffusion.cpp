@@ -13,12 +13,50 @@ std::vector<int> implicit_axes(const Subdomain& local) {
   return axes;
 }
 
-// For the velocity's components together. Only a GPU cuts its lines into partitions.
+ImplicitLayers own_layers(const Subdomain& local) {
+  const ImplicitLayers& all = local.diffusion.layers;
+  if (all.are_whole()) return all;
+  return {all.below - local.slab.first, all.from - local.slab.first};
+}
+
+// Whether each layer lies on one rank and fits a block, on any device. Otherwise the lines are
+// taken through the whole slab, with their links cut between the layers.
+bool solves_layers_alone(const Subdomain& local) {
+  const ImplicitLayers& all = local.diffusion.layers;
+  const int planes = local.axes.cells[slab_axis];
+  return !all.are_whole() &&
+         std::max(all.below, planes - all.from) <=
+             std::min(planes / local.ranks, +DiffusionLines::most_rows_in_a_block);
+}
+
+std::vector<Box> boxes_of(const Subdomain& local) {
+  const Box slab = local.layout.interior();
+  if (!solves_layers_alone(local)) return {slab};
+  const ImplicitLayers layers = own_layers(local);
+  std::vector<Box> boxes;
+  if (layers.below > 0) boxes.push_back(slab.with(slab_axis, 0, layers.below));
+  if (layers.from < local.slab.planes)
+    boxes.push_back(slab.with(slab_axis, layers.from, local.slab.planes));
+  return boxes;
+}
+
+bool spans_ranks(const Subdomain& local) { return local.ranks > 1 && !solves_layers_alone(local); }
+
+// Only a GPU cuts lines.
+DiffusionLines lines_of(const Box& box, int d, int fields, bool on_gpu, bool slab_spans_ranks) {
+  const bool is_whole = !(d == slab_axis && slab_spans_ranks) &&
+                        box.extent()[d] <= DiffusionLines::most_rows_in_a_block;
+  return {box, d, fields, on_gpu && !is_whole};
+}
+
+// For the velocity's components together.
 TridiagonalCapacity capacity_for(const Subdomain& local) {
   TridiagonalCapacity most;
+  if (solves_layers_alone(local)) return most;
   for (const int d : implicit_axes(local)) {
-    const DiffusionLines lines{local.layout.cells, d, local.setup.mesh.dimensions};
-    if (local.on_gpu)
+    const DiffusionLines lines = lines_of(local.layout.interior(), d, local.setup.mesh.dimensions,
+                                          local.on_gpu, spans_ranks(local));
+    if (lines.is_cut)
       most.partitions =
           std::max(most.partitions, std::int64_t{lines.columns()} * lines.partitions());
     if (d == slab_axis) most.columns = lines.columns();
@@ -45,7 +83,12 @@ Costs implicit_costs(const Subdomain& local) {
 
 constexpr Feature implicit_diffusion_feature{
     .is_used = [](const Subdomain& local) { return local.diffusion.any(); },
-    .needs = [](const Subdomain&) { return Needs{.carries_pressure = true}; },
+    .needs =
+        [](const Subdomain& local) {
+          return Needs{
+              .amends = solves_layers_alone(local) ? Amends::implicit_layers : Amends::anywhere,
+              .carries_pressure = true};
+        },
     .costs = implicit_costs};
 
 template <class Real>
@@ -54,36 +97,47 @@ ImplicitDiffusion<Real>::ImplicitDiffusion(const Subdomain& local, const Grid<Re
                                            Communicator& communicator)
     : grid_(grid),
       backend_(backend),
-      has_neighbours_(local.ranks > 1),
-      cuts_lines_(local.on_gpu),
-      smooth_dt_(2 * local.diffusion.first_dt),
+      has_bodies_(!local.setup.bodies.empty()),
+      on_gpu_(local.on_gpu),
+      spans_ranks_(spans_ranks(local)),
       axes_(implicit_axes(local)),
-      partitioned_(capacity_for(local), backend, storage, communicator) {}
-
-template <class Real>
-void ImplicitDiffusion<Real>::add_diffusion(const DiffusingFields<Real>& fields) const {
-  AddDiffusion<Real> kernel{grid_, fields, {}};
-  for (const int d : axes_) kernel.is_implicit[d] = true;
-  backend_.for_each(grid_.layout.interior(), kernel);
+      boxes_(boxes_of(local)),
+      partitioned_(capacity_for(local), backend, storage, communicator) {
+  for (const int d : axes_) blank_.is_implicit[d] = true;
+  blank_.layers = own_layers(local);
+  blank_.smooth_dt = 2 * local.diffusion.first_dt;
 }
 
 template <class Real>
-void ImplicitDiffusion<Real>::solve(DiffusingFields<Real> fields) {
+Region ImplicitDiffusion<Real>::around_layers() const {
+  Region cells;
+  for (Box box : boxes_) {
+    box.low[slab_axis] = std::max(box.low[slab_axis] - 1, 0);
+    cells.add(box);
+  }
+  return cells;
+}
+
+template <class Real>
+void ImplicitDiffusion<Real>::solve(DiffusingFields<Real> fields, bool adds_diffusion) {
   fields.smoothing_steps = fields.field[0].component == no_component ? 1 : 0;  // for their bounds
-  fields.smooth_dt = smooth_dt_;
-  for (const int d : axes_) {
-    const DiffusionLines shape{grid_.layout.cells, d, fields.count, cuts_lines_};
-    const auto run_pass = [&](TridiagonalPass pass, const Segments<Real>& partitions,
-                              const EndValues<Real>* ends) {
-      backend_.for_each(
-          shape.launch(),
-          SolveDiffusion<Real>{grid_, fields, shape, d == axes_.back(), pass, partitions, ends});
-    };
-    const bool spans_ranks = d == slab_axis && has_neighbours_;
-    if (cuts_lines_ || spans_ranks) {
-      partitioned_.solve({shape.columns(), shape.partitions(), spans_ranks}, run_pass);
-    } else {
-      run_pass(TridiagonalPass::whole, {}, nullptr);
+  for (const Box& box : boxes_) {
+    for (const int d : axes_) {
+      const DiffusionLines shape = lines_of(box, d, fields.count, on_gpu_, spans_ranks_);
+      const auto task = [&](TridiagonalPass pass, const Segments<Real>& partitions,
+                            const EndValues<Real>* ends) {
+        return SolveDiffusion<Real>{grid_, fields,     shape, d == axes_.back(),
+                                    pass,  partitions, ends};
+      };
+      const bool is_shared = d == slab_axis && spans_ranks_;
+      if (!shape.is_cut && !is_shared) {
+        backend_.solve(task(TridiagonalPass::whole, {}, nullptr), adds_diffusion);
+        continue;
+      }
+      if (adds_diffusion) backend_.for_each(box, AddDiffusion<Real>{grid_, fields});
+      partitioned_.solve(
+          {shape.columns(), shape.partitions(), is_shared},
+          [&](const auto&... pass) { backend_.for_each(shape.launch(), task(pass...)); });
     }
   }
 }

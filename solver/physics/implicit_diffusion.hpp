@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/linear/implicit_diffusion.hpp"
+#include "kernels/linear/diffusion_lines.hpp"
 #include "solver/pressure/partitioned_tridiagonal.hpp"
 
 namespace squall {
@@ -15,6 +15,10 @@ class ImplicitDiffusion {
                     Storage& storage, Communicator& communicator);
 
   [[nodiscard]] bool is_on() const { return !axes_.empty(); }
+  // With no field yet.
+  [[nodiscard]] const DiffusingFields<Real>& blank_fields() const { return blank_; }
+  // The cells whose divergence the solve changes.
+  [[nodiscard]] Region around_layers() const;
 
   // Completes a stage whose explicit terms are done. The bodies are imposed on the increment before
   // it is solved for. A stage that takes no time, or only finds du/dt, has no implicit part.
@@ -23,23 +27,25 @@ class ImplicitDiffusion {
     const StageInterval& interval = fields.pressure.interval;
     if (!is_on() || interval.to == interval.from || interval.gives_rate())
       return hold_at_bodies(interval);
-    add_diffusion(fields);
+    if (!has_bodies_ && axes_.size() == 1) return solve(fields, true);
+    backend_.for_each(grid_.layout.interior(), AddDiffusion<Real>{grid_, fields});
     StageInterval amid = interval;
     amid.result = StageInterval::Result::increment;
     hold_at_bodies(amid);
-    solve(fields);
+    solve(fields, false);
   }
 
  private:
-  void add_diffusion(const DiffusingFields<Real>& fields) const;
-  void solve(DiffusingFields<Real> fields);
+  void solve(DiffusingFields<Real> fields, bool adds_diffusion);
 
   const Grid<Real>& grid_;
   Backend<Real>& backend_;
-  bool has_neighbours_;
-  bool cuts_lines_;
-  double smooth_dt_;
+  bool has_bodies_;
+  bool on_gpu_;
+  bool spans_ranks_;       // whether the lines along the slab axis do
   std::vector<int> axes_;  // internal axes
+  DiffusingFields<Real> blank_;
+  std::vector<Box> boxes_;  // the layers, or the whole slab
   PartitionedTridiagonal<Real> partitioned_;
 };
 

@@ -161,7 +161,7 @@ Scalars<Real>::One Scalars<Real>::make(int n) {
   ScalarStage<Real> stage;
   stage.grid = state_.grid;
   stage.mask = diffusing.mask;
-  stage.diffusivity = state_.plan.template explicit_part<Real>(scalar.diffusivity, axes.user);
+  stage.diffusivity = state_.plan.template stage_part<Real>(scalar.diffusivity, axes.user);
   stage.inv_prandtl = static_cast<Real>(1 / setup_.turbulence.prandtl);
   stage.source = sources_.add(source_plan(scalar, axes));
   for (int c = 0; c < 3; ++c) stage.lift[c] = static_cast<Real>(scalar.buoyancy[axes.user[c]]);
@@ -177,7 +177,8 @@ void Scalars<Real>::use_schemes(const Case& in_force) {
     ScalarStage<Real>& stage = scalars_[n].stage;
     stage.is_central = in_force.scalars[n].advection != ScalarAdvection::bounded;
     stage.wide = wide_scheme<Real>(stage.is_central ? in_force.order : 2, Advection::central,
-                                   stage.diffusivity);
+                                   state_.plan.template explicit_part<Real>(
+                                       in_force.scalars[n].diffusivity, state_.axes.user));
   }
 }
 
@@ -216,7 +217,11 @@ void Scalars<Real>::finish(const RkStage& rk, const StageInterval& interval) {
   for (int n = 0; n < count(); ++n) {
     const One& scalar = scalars_[n];
     const ScalarStage<Real>& stage = begun_[n];
-    DiffusingFields<Real> fields{{scalar.diffusing}, 1, {nullptr, interval}};
+    DiffusingFields<Real> fields = state_.implicit.blank_fields();
+    fields.field[fields.count++] = scalar.diffusing;
+    fields.pressure.interval = interval;
+    fields.explicit_weight = stage.weights.tendency;
+    fields.field[0].increment = stage.increment;
     fields.field[0].current = stage.current;
     fields.field[0].next = stage.next;
     state_.implicit.advance(fields, [&](const StageInterval& held) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "kernels/statistics/modelled.hpp"
 #include "kernels/statistics/moments.hpp"
@@ -52,7 +53,13 @@ class Reducer {
     const View<double> sums = reduction.by_thread(partial, Term::count);
     Partition partition = reduction.partition;
     partition.weights = weights;
-    state_.backend->for_each(partition.threads(), PartialSums<Term>{partition, term, sums});
+    const PartialSums<Term> kernel{partition, term, sums};
+    if constexpr (std::is_same_v<Term, FieldValue<Real>>) {
+      if (reduction.summed == AxisFlags{}) {
+        return state_.backend->for_each(partition.threads(), SingleTerms<Term>{kernel});
+      }
+    }
+    state_.backend->for_each(partition.threads(), kernel);
     if (partial != result) fold(reduction, Term::count, result);
   }
 

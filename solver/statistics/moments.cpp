@@ -59,7 +59,8 @@ template <class Visit>
 void Moments<Real>::with_form(const Table& table, const Visit& visit) const {
   if (table.content == Table::Content::stresses) visit(stresses_);
   if (table.content == Table::Content::variance) visit(Square{});
-  if (table.content == Table::Content::flux) visit(Fluxes{state_.axes.is_2d});
+  if (table.content == Table::Content::flux)
+    visit(Fluxes<Real>{state_.grid, stresses_.wide.advection != 0});
 }
 
 template <class Real>

@@ -131,7 +131,8 @@ class Planner {
   // Adds a table that is not a spectrum, and returns its index. Means have ghost bins, so that any
   // stencil can be applied to them, and are kept for the spectra too, which are centred on them.
   std::size_t add(std::string name, Table::Content content, int variable, std::vector<int> places) {
-    Box box = content == mean ? layout_.with_ghosts(1, 1) : layout_.interior();
+    const int reach = setup_.order / 2;
+    Box box = content == mean ? layout_.with_ghosts(reach, reach) : layout_.interior();
     for (int d = 0; d < 3; ++d) {
       if (plan_.averaged[d]) box = box.with(d, 0, layout_.cells[d]);
     }

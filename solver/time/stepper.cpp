@@ -126,8 +126,11 @@ void Stepper<Real>::start() {
   const double natural = std::min(rule.natural_dt(clock, control_.rates),
                                   state_.plan.any() ? state_.plan.first_dt : never);
   clock.limit = first_limit();
-  clock.dt = rule.next_limit(clock, rule.natural_dt(clock, control_.rates));
-  clock.usual_dt = natural < never ? std::max(natural, clock.dt) : clock.dt;
+  clock.drag_limit = state_.plan.first_drag_limit();
+  clock.dt =
+      std::min(rule.next_limit(clock, rule.natural_dt(clock, control_.rates)), clock.drag_limit);
+  clock.usual_dt =
+      natural < never ? std::max(std::min(natural, clock.drag_limit), clock.dt) : clock.dt;
   if (rule_.predicts_each_step) control_.rates.clear_predictions();
   write_control();
 }
@@ -233,6 +236,7 @@ void Stepper<Real>::pass_switch() {
   scalars_.fill_ghosts_of_state();
   if (prescribed_.flow_jumps(passed)) follow_jump();
   if (state_.plan.any()) clock.limit = std::min(clock.limit, state_.plan.dt_after_switch());
+  clock.drag_limit = std::min(clock.drag_limit, state_.plan.first_drag_limit());
   clock.limit = prescribed_.first_step(passed.before, std::min(clock.limit, clock.prescribed_dt));
   write_control();
 }

@@ -127,3 +127,15 @@ def convection_onset(study: Study) -> None:
     for cells in study.meshes(32, 16, 22, 44):
         decay, growth = growth_rate(low, cells), growth_rate(high, cells)
         study.compare(onset, cells, low - decay * (high - low) / (growth - decay), cells == 32)
+
+
+def convection_cube(study: Study) -> None:
+    """Turbulent convection in a cube, against Xu, Shi & Xi (2019), and its two dissipations."""
+    case = str(Path(__file__).with_name("convection-box.toml"))
+    for rayleigh, published, judged in (("1e6", 8.34, 64), ("3e6", 11.47, 96)):
+        reference = Reference.near(f"Nu at Ra {rayleigh}", published, 0.015, "cells a side")
+        for cells in study.meshes(judged, 32, 48):
+            mean = read_summary(study.run(rayleigh, case, cells, f"parameters.Ra={rayleigh}"))["mean"]
+            study.compare(reference, cells, mean["Nu_plates"], cells == judged)
+            for column in ("Nu_viscous", "Nu_thermal") if cells == judged else ():
+                study.between(f"{column} over Nu_plates", mean[column] / mean["Nu_plates"], 0.99, 1.01)

@@ -3,10 +3,11 @@
 import subprocess
 import time
 from pathlib import Path
+from typing import Any
 
 import h5py
 import numpy as np
-from study import Study, Values, bench, read_summary, squall
+from study import Study, Values, bench, read_summary
 
 CAVITY = ["parameters.Re=100", "output.monitor_every=1000", "output.fields=[velocity]"]
 STEADY = 1e-4
@@ -29,35 +30,64 @@ def implicit_speed(study: Study) -> None:
     study.between("largest difference in velocity", difference, 0, 2 * STEADY)
 
 
-SCALAR = '[scalar.c]\ndiffusivity = "1/Re"\ninitial = "sin(x)*sin(z)"\n'
-# What is added to the Taylor-Green vortex, and the words that it may cost.
+def scalars(count: int, keys: str = "") -> list[str]:
+    return [
+        f'scalar.c{n}={{ diffusivity = 1e-4, initial = "sin(x + {n})*cos(pi*z)", '
+        f"boundary.z.gradient = 0{keys} }}"
+        for n in range(count)
+    ]
+
+
+def forcing(*components: str) -> list[str]:
+    return [f"forcing.acceleration={[*components, '0', '0'][:3]}"]
+
+
+FRINGE = "5*exp(-((x - 5.5)/0.4)^2)"
+CANOPY = "-(z < -0.8)*sqrt(u^2 + v^2 + w^2)"
+BLOCK = "-1e5*(abs(x - 3) < 0.2 && z < -0.8)"
+# What is added to the channel, and the most that a unit of flow time may then cost on a GPU. The
+# forces are faint, so that they leave the flow and its step alone.
 FEATURES = {
-    "body": ('[body.b]\nshape = "sphere"\ncenter = [3, 3, 3]\nradius = 1\n', 25),
-    "scalar": (SCALAR, 30),
-    "buoyant-scalar": (SCALAR + "buoyancy = [0, 0, 0.1]\n", 30),
-    "statistics": ('[statistics]\nstart = 0\naverage = ["x", "z"]\n', 4),
-    **{
-        model: (f'[turbulence]\nmodel = "{model}"\n', 30)
-        for model in ("vreman", "wale", "smagorinsky")
-    },
+    "one scalar": (scalars(1), 1.5),
+    "three scalars": (scalars(3), 2.2),
+    "fringe": (forcing(f"{FRINGE}*(1.5*(1 - z^2) - u)", f"-{FRINGE}*v", f"-{FRINGE}*w"), 1.4),
+    "travelling force": (forcing("1e-3*sin(4*x - t)*exp(-20*(1 - abs(z)))"), 1.4),
+    "steady force": (forcing("1e-3*sin(4*y)"), 1.2),
+    "implicit diffusion": (["solver.diffusion=implicit"], 1.6),
+    "whole-field statistics": (["statistics.start=0"], 1.15),
+    "plane statistics": (["statistics={ start = 0, average = ['x', 'y'] }"], np.inf),
+    "bounded scalar": (scalars(1, ', advection = "bounded"'), np.inf),
+    "moving blob of force": (forcing("1e-3*exp(-9*((x - t)^2 + (y - 1)^2 + z^2))"), np.inf),
+    "quadratic canopy drag": (forcing(*(f"{CANOPY}*{part}" for part in "uvw")), np.inf),
+    "stiff porous block": (forcing(*(f"{BLOCK}*{part}" for part in "uvw")), np.inf),
+    "moving wall": (["boundary.z_min={ kind = 'wall', velocity = [0, '0.01*sin(4*x - t)', 0] }"], np.inf),
+    "sphere": (["body.b={ shape = 'sphere', center = [3, 1.5, 0], radius = 0.5 }"], np.inf),
+    "Vreman": (["turbulence.model=vreman"], np.inf),
 }
 
 
 def feature_cost(study: Study) -> None:
-    """The words that a body, a scalar, statistics or a model adds to a step on 256^3 cells."""
-    study.folder.mkdir(parents=True, exist_ok=True)
-    plain = squall("cases", "taylor-green")
-    cases = ["taylor-green"]
-    for name, (text, _) in FEATURES.items():
-        path = study.folder / f"{name}.toml"
-        path.write_text(plain + text)
-        cases.append(str(path))
-    settings = [f"parameters.N={study.cells(256)}", *study.settings]
-    rows = bench(cases, settings)
-    base, *others = (row["words_per_cell_step"] for row in rows)
-    print(f"plain: {base:.1f} words on {rows[0]['device']}")
-    for (name, (_, most)), words in zip(FEATURES.items(), others, strict=True):
-        study.between(f"words added: {name}", words - base, -np.inf, most, f"bar {most}")
+    """The cost of a unit of flow time with each feature, over that of a plain stretched channel."""
+    case = str(Path(__file__).with_name("plain-channel.toml"))
+
+    def measure(added: list[str]) -> Any:
+        return bench([case], [f"parameters.N={study.cells(64)}", *study.settings, *added])[0]
+
+    plain = measure([])
+    print(f"plain: {plain['ns_per_cell_step']:.3g} ns in {plain['stages']} stages on {plain['device']}")
+    allowance = 2 if plain["device"].startswith("CPU") else 1
+    for name, (added, most) in FEATURES.items():
+        found = measure(added)
+        cost, step = (found[key] / plain[key] for key in ("ns_per_cell_step", "dt"))
+        note = f"a step costs {cost:.2f} and is {step:.2f} as long; bar {allowance * most:g}"
+        study.between(name, cost / step, 0, allowance * most, note)
+
+
+def convection_layer(study: Study) -> None:
+    """The seconds of stepping for 70 free-fall times of convection at Ra 1e8 on 192^3 cells."""
+    case = str(Path(__file__).with_name("convection-layer.toml"))
+    done = read_summary(study.run("layer", case, 192))
+    study.between("seconds", done["ns_per_cell_step"] * done["cells"] * done["steps"] / 1e9, 0, 20)
 
 
 def gridding(study: Study) -> None:

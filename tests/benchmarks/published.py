@@ -93,6 +93,7 @@ FLOWS = {
 COSTS = {
     "implicit-speed": feature_costs.implicit_speed,
     "feature-cost": feature_costs.feature_cost,
+    "convection-layer": feature_costs.convection_layer,
     "gridding": feature_costs.gridding,
 }
 STUDIES = {
@@ -102,6 +103,7 @@ STUDIES = {
     "sphere": engineering.sphere,
     "heated-cavity": engineering.heated_cavity,
     "convection-onset": engineering.convection_onset,
+    "convection-cube": engineering.convection_cube,
     **COSTS,
 }
 

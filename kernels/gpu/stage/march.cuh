@@ -86,6 +86,11 @@ class March {
   }
 
   [[nodiscard]] __device__ bool is_inside(int r) const { return open_[r][2]; }
+  // A cell that overhangs the slab reads the tables of the first one beyond it.
+  [[nodiscard]] __device__ Index readable_cell(int r, int k) const {
+    const Index own = own_.cell(r, k);
+    return {min(own[0], grid_.cells(0)), min(own[1], grid_.cells(1)), k};
+  }
   [[nodiscard]] __device__ std::int64_t offset(int r, int k) const {
     return grid_.layout.strides.of_plane(k) + place_[r];
   }
@@ -143,11 +148,14 @@ class March {
     each_value([&](int r, int c) {
       const Spacings<Real> spacing{own_.in_plane(0, r), own_.in_plane(1, r), across_planes};
       const auto u = own_.stencil(r, k);
-      const Index own = own_.cell(r, k);
-      const Index cell{min(own[0], grid_.cells(0)), min(own[1], grid_.cells(1)), k};
+      const Index cell = readable_cell(r, k);
       if (c == 0) note_rate(Terms::rate(grid_, stage_.equation, u, spacing, cell), r, k);
       increment[r][c] = dt_ * Terms::tendency(grid_, stage_.equation, u, spacing, c, cell);
-      const Real blended = stage_.weights(u(c, here()), increment[r][c], kept[r][c]);
+    });
+    if constexpr (Terms::has_products) add_products(k, increment);
+    each_value([&](int r, int c) {
+      const Real blended =
+          stage_.weights(own_.stencil(r, k)(c, here()), increment[r][c], kept[r][c]);
       next[r][c] = open_[r][c] && (c != 2 || plane_open) ? blended : 0;
     });
     if (stage_.increment[0] != nullptr) write(stage_.increment, k, increment);
@@ -158,6 +166,26 @@ class March {
       });
     }
     return next;
+  }
+
+  // Apart from the transport, whose loads and arithmetic these loops would keep from overlapping.
+  __device__ void add_products(int k, Values& increment) const {
+    SQUALL_UNROLL
+    for (int c = 0; c < 3; c += Shape::component_step) {
+      const SumOfProducts& sum = stage_.equation.forcing[c];
+      SQUALL_NO_UNROLL
+      for (int n = 0; n < sum.first_drag; ++n) {
+        std::array<Real, rows> factors;
+        SQUALL_UNROLL
+        for (int r = 0; r < rows; ++r)
+          factors[r] = static_cast<Real>(sum.terms[n](readable_cell(r, k)));
+        SQUALL_UNROLL
+        for (int r = 0; r < rows; ++r) {
+          increment[r][c] +=
+              dt_ * factors[r] * sum.terms[n].template carried<Real>(own_.stencil(r, k), c);
+        }
+      }
+    }
   }
 
   __device__ void note_rate(Real rate, int r, int k) {

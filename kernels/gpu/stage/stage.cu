@@ -4,6 +4,29 @@
 #include "kernels/gpu/stage/march.cuh"
 
 namespace squall::gpu {
+namespace {
+
+// The divergence as a march leaves it, added up in the same order.
+template <class Real>
+struct RetakeWithoutEdges {
+  Stage<Real> stage;
+  TileEdges<Real> edges;
+
+  SQUALL_INLINE void operator()(const Index& cell) const {
+    const auto lower = [&](int d) { return stage.next[d][stage.grid.offset(cell)]; };
+    const auto upper = [&](int d) {
+      return edges.missing_face(d, cell) == nullptr ? upper_face(stage, d, cell) : 0;
+    };
+    const auto inv_width = [&](int d) { return stage.grid.axis[d].inv_width[cell[d]]; };
+    Real sum = outflow<Real>(lower(2), 0, inv_width(2));
+    add_outflow<Real>(sum, lower(0), upper(0), inv_width(0));
+    if (stage.grid.spans(1)) add_outflow<Real>(sum, lower(1), upper(1), inv_width(1));
+    add_outflow<Real>(sum, 0, upper(2), inv_width(2));
+    stage.divergence[stage.divergence_order(cell)] = sum;
+  }
+};
+
+}  // namespace
 
 template <class Real>
 TiledStage<Real>::TiledStage(Storage& storage, const Layout& layout)
@@ -60,6 +83,11 @@ template <class Real>
 void TiledStage<Real>::add_tile_edges(const Stage<Real>& stage) const {
   const AddTileEdges<Real> kernel{edges(stage), stage.divergence, stage.divergence_order};
   launch(queue_, kernel.region(), kernel);
+}
+
+template <class Real>
+void TiledStage<Real>::retake_divergence(const Stage<Real>& stage, const Region& region) const {
+  launch(queue_, region, RetakeWithoutEdges<Real>{stage, edges(stage)});
 }
 
 template class TiledStage<float>;

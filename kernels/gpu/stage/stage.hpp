@@ -23,6 +23,8 @@ class TiledStage {
     return {stage.grid, read_only(stage.next), marches_};
   }
   void add_tile_edges(const Stage<Real>& stage) const;
+  // Without those faces.
+  void retake_divergence(const Stage<Real>& stage, const Region& region) const;
 
  private:
   void advance_wide(const Stage<Real>& stage);

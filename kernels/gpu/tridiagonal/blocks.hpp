@@ -7,12 +7,19 @@
 
 #include "kernels/linear/tridiagonal.hpp"
 
+namespace squall {
+template <class Real>
+struct SolveDiffusion;
+}
+
 namespace squall::gpu {
 
 struct Queue;
 
 template <class Real>
 void solve_lines(const Queue& queue, const TridiagonalSystems<Real>& lines, TridiagonalPass pass);
+template <class Real>
+void solve_diffusion(const Queue& queue, const SolveDiffusion<Real>& lines, bool adds_diffusion);
 
 inline constexpr int line_threads = 512;  // at most, in a block
 

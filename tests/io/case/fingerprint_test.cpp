@@ -89,7 +89,7 @@ std::string text_of(const Setting& root) {
 TEST(Fingerprints, FollowEveryValueOfACase) {
   const std::regex neutral("title|checkpoint.every");
   const std::regex run_setting(
-      R"(time\.(end|steps|steady|cfl|max_dt|dt)|(output|probe|slice|statistics|monitor)\..*|solver\.advection)");
+      R"(time\.(end|steps|steady|cfl|max_dt|dt)|(output|probe|slice|statistics|monitor)\..*|.*\.advection)");
   // The blob is slow to read, so it is there only while its own keys vary.
   const Overrides no_blob{"body.blob=none"};
   const LoadedCase whole = parse_case(every_key, "whole");

@@ -1,4 +1,4 @@
-#include "kernels/linear/implicit_diffusion.hpp"
+#include "kernels/linear/diffusion_lines.hpp"
 
 #include <gtest/gtest.h>
 
@@ -31,7 +31,7 @@ TEST(SolveDiffusion, JoinsItsPartitionsToTheExactSolution) {
   const auto mode = [&](int k) { return std::sin(std::numbers::pi * grid.axis[2].centre[k]); };
   for (int k = 0; k < 40; ++k) field.next[grid.offset({0, 0, k})] = mode(k);
 
-  const DiffusionLines lines{{1, 1, 40}, 2, 1};
+  const DiffusionLines lines{{.high = {1, 1, 40}}, 2, 1};
   ASSERT_EQ(lines.partitions(), 3);
   const ReducedSystem<double> reduced{
       {storage.allocate<Network<double>>(3), storage.allocate<EndValues<double>>(3)},

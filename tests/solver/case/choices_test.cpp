@@ -14,9 +14,14 @@ namespace {
 TEST(Choices, ComparisonCasesBringEachFeatureToEachOfTheSolversAxes) {
   std::set<std::array<int, 3>> open_faces;  // kind, axis, side
   std::set<std::array<bool, 3>> implicit;
+  int with_layers = 0;
+  int with_drag = 0;
   for (const auto& [name, setup] : comparison_cases(Precision::float64)) {
     const Index user = Axes(setup).user;
-    const std::array is_implicit = plan_diffusion(setup).is_implicit;
+    const DiffusionPlan plan = plan_diffusion(setup);
+    const std::array is_implicit = plan.is_implicit;
+    with_layers += plan.layers.are_whole() ? 0 : 1;
+    with_drag += plan.drag_rate > 0 ? 1 : 0;
     implicit.insert({is_implicit[user[0]], is_implicit[user[1]], is_implicit[user[2]]});
     for (int face = 0; face < 6; ++face) {
       const BoundaryKind kind = setup.boundary[user[face / 2]][face % 2].kind;
@@ -24,6 +29,8 @@ TEST(Choices, ComparisonCasesBringEachFeatureToEachOfTheSolversAxes) {
     }
   }
   EXPECT_EQ(open_faces.size(), 12);
+  EXPECT_GE(with_layers, 2);
+  EXPECT_GE(with_drag, 2);
   for (const std::array<bool, 3>& axes : {std::array{true, false, false},
                                           {false, true, false},
                                           {false, false, true},

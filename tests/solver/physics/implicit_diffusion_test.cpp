@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "solver/physics/diffusion_plan.hpp"
 #include "tests/support/trial.hpp"
 
 namespace squall {
@@ -91,6 +92,35 @@ TEST(Implicit, SteadyStateIsThatOfExplicitSteps) {
   for (const char* column : {"b.force_x", "b.force_y", "b.moment_z", "b.flux_c"}) {
     EXPECT_NEAR(quick.monitor(column), slow.monitor(column), 1e-6) << column;
   }
+}
+
+// A stream sets the step, which only the thin cells at the walls could not take explicitly.
+UnitBox clustered_channel(const std::string& scalar) {
+  return {.axes = {{16, periodic}, {48, moving_walls, clustered}},
+          .viscosity = 0.01,
+          .wall_velocity = {"y", "0", "0"},
+          .settings = {"scalar.c={ diffusivity = 0.02, " + scalar + " }"}};
+}
+
+TEST(ImplicitLayers, ReachTheExactSteadyState) {
+  const Case setup = clustered_channel("boundary.y.value = 'y'").to_case();
+  ASSERT_FALSE(plan_diffusion(setup).layers.are_whole());
+  Trial trial(setup);
+  trial.to_steady(1e-8);
+  EXPECT_LT(trial.error(Quantity::velocity, 0, [](Point at) { return at[1]; }), 2e-7);
+  EXPECT_LT(trial.mean_error(trial.scalar(), [](Point at) { return at[1]; }), 2e-7);
+}
+
+TEST(ImplicitLayers, ConserveAScalarAndFollowExplicitSteps) {
+  UnitBox box = clustered_channel("initial = 'y^2*(2 + sin(2*pi*x))', boundary.y.gradient = 0");
+  box.initial = {"y + 0.2*pi*sin(2*pi*y)*sin(2*pi*x)", "-0.4*pi*sin(pi*y)^2*cos(2*pi*x)", "0"};
+  ASSERT_FALSE(plan_diffusion(box.to_case()).layers.are_whole());
+  Trial quick(box);
+  Trial slow(with_diffusion(box, Diffusion::explicit_steps));
+  const double mean = quick.monitor("c.mean");
+  EXPECT_LT(difference(quick.to_time(1), slow.to_time(1)), 3e-3);
+  EXPECT_NEAR(quick.monitor("c.mean"), mean, 1e-13);
+  EXPECT_LT(5 * quick->step(), slow->step());
 }
 
 // Walls that start at once, and noise, are the hardest for long Crank-Nicolson steps.

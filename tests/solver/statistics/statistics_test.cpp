@@ -195,6 +195,42 @@ TEST(Statistics, DoNotDampTheStaggeredVelocity) {
   EXPECT_NEAR(stress[3], 1, 1e-12);
 }
 
+// Between two rows of a channel, the mean flow and a mean scalar gain what the fluxes bring.
+TEST(Statistics, HoldTheSchemesOwnFluxesAtEitherOrder) {
+  constexpr int rows = 12;
+  constexpr double duration = 1e-4;
+  for (const char* order : {"solver.order=2", "solver.order=4"}) {
+    UnitBox box = stirred_box({{8, periodic}, {rows, walls}, {6, periodic}});
+    box.settings.insert(box.settings.end(),
+                        {order, "solver.diffusion=explicit", fmt::format("time.dt={}", duration),
+                         "scalar.dye={ diffusivity = 0, initial = 'y', noise = 1, "
+                         "boundary.y.gradient = 0, advection = 'central' }"});
+    Trial trial(averaged(box, 5));
+    const auto profile = [&](const Field& field, int row) {
+      double sum = 0;
+      for (int n = 0; n < 48; ++n) sum += at(field, {n % 8, row, n / 8});
+      return sum / 48;
+    };
+    const std::array before{trial.fields(Quantity::velocity)[0], trial.scalar()};
+    advance_sampling(*trial, 1, 1);
+    const std::array after{trial.fields(Quantity::velocity)[0], trial.scalar()};
+    const auto found = read_statistics(*trial, Averages::total);
+    const auto flux = [&](int field, int row) {
+      if (field == 1) return at(found.at("dye_flux"), {0, row, 0}, 1);
+      return at(found.at("reynolds_stress"), {0, row, 0}, 1) -
+             at(found.at("viscous_stress"), {0, row, 0}, 1);
+    };
+    for (int n = 0; n < 2 * (rows - 1); ++n) {
+      const int field = n % 2;
+      const int row = n / 2;
+      const auto gain = [&](int j) { return profile(after[field], j) - profile(before[field], j); };
+      EXPECT_NEAR((gain(row) + gain(row + 1)) / 2 / duration,
+                  (flux(field, row) - flux(field, row + 1)) * rows, 1e-5)
+          << order << ", field " << field << ", row " << row;
+    }
+  }
+}
+
 // A wave of wavevector (1, 2) and velocity (2, -1) sin(phase) that carries 3 sin(phase) of dye.
 TEST(Statistics, GiveTheShearStressFluxAndShellOfAWave) {
   const std::string wave = "sin(2*pi*(x + 2*y))";

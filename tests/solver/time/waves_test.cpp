@@ -121,10 +121,14 @@ TEST(Waves, AFaintDeviationFromAStreamRelaxesAtItsExactRate) {
 
 // Advection crosses a cell in 1/8. The forcing adds to the rate that limits stability, and no more.
 TEST(Waves, AFlowThatAdvectionLimitsKeepsItsStep) {
-  Trial rotating(slow_box({"1", "0", "0"}, {"0.4*v", "0.4*(1 - u)", "0"}));
-  EXPECT_NEAR(rotating.to_step(20)->dt(), 0.8 * std::sqrt(3) / (8 + 0.4), 1e-6);
-  Trial sponge(slow_box({"1", "0", "0"}, {"(x > 0.7)*30*(1 - u)", "0", "0"}));
-  EXPECT_NEAR(sponge.to_step(40)->dt(), 0.8 * std::sqrt(3) / (8 + 30), 1e-6);
+  const auto in_three_stages = [](const std::string& along_x, const std::string& along_y) {
+    return Trial(slow_box({"1", "0", "0"}, {along_x, along_y, "0"})
+                     .to_case(Precision::float64, Scheme::shu_osher));
+  };
+  EXPECT_NEAR(in_three_stages("0.4*v", "0.4*(1 - u)").to_step(20)->dt(),
+              0.8 * std::sqrt(3) / (8 + 0.4), 1e-6);
+  EXPECT_NEAR(in_three_stages("(x > 0.7)*10*(1 - u)", "0").to_step(40)->dt(),
+              0.8 * std::sqrt(3) / (8 + 10), 1e-6);
 }
 
 // In metres and seconds. Explicit diffusion would take 67,000 steps of 15 s.
