@@ -21,6 +21,7 @@ add_library(squall_solver STATIC
   diagnostics/probe_weights.cpp
   diagnostics/probes.cpp
   feature.cpp
+  forcing/drag_plan.cpp
   forcing/factorisation.cpp
   forcing/tabulation.cpp
   forcing/terms.cpp
@@ -64,6 +65,7 @@ add_library(squall_solver STATIC
   statistics/spectra.cpp
   statistics/tables.cpp
   time/failure.cpp
+  time/outlook.cpp
   time/prescribed_values.cpp
   time/steadiness.cpp
   time/stepper.cpp

@@ -119,8 +119,8 @@ std::vector<std::string> describe_switches(const Case& setup, const AdvectionSwi
   for (std::size_t n = 0; n < now.bounded_since.size(); ++n) {
     const std::optional<std::int64_t> since = now.bounded_since[n];
     if (since == (before.bounded_since.empty() ? std::nullopt : before.bounded_since[n])) continue;
-    add(setup.scalars[n].name + (since ? " has a front or may get one, so it is bounded"
-                                       : " has no front, so it is central"),
+    add(setup.scalars[n].name +
+            (since ? " may have a front, so it is bounded" : " is smooth, so it is central"),
         since.value_or(simulation.step()));
   }
   return lines;
@@ -150,9 +150,11 @@ std::string describe_diffusion(const Case& setup) {
   for (int axis = 0; axis < 3; ++axis) {
     if (plan.is_implicit[axis]) axes += axis_names[axis];
   }
-  if (axes.empty()) return "explicit";
-  if (axes.size() == 3) return "implicit along every axis";
-  return fmt::format("implicit along {}", fmt::join(axes, " and "));
+  const char* drag = plan.drag_rate > 0 ? "; the linear drag is implicit" : "";
+  if (axes.empty()) return fmt::format("explicit{}", drag);
+  if (axes.size() == 3) return fmt::format("implicit along every axis{}", drag);
+  return fmt::format("implicit along {}{}{}", fmt::join(axes, " and "),
+                     plan.layers.are_whole() ? "" : ", in the thin cells at its ends", drag);
 }
 
 std::string describe_bytes(double bytes) {

@@ -165,6 +165,10 @@ struct AddDiffusion {
   DiffusingFields<Real> fields;
 
   SQUALL_INLINE void operator()(const Index& cell) const {
+    for (int n = 0; n < fields.count; ++n) {  // so that the fields' loads overlap
+      gpu::prefetch(fields.field[n].current + grid.offset(shifted(cell, slab_axis, 1)));
+      gpu::prefetch(fields.field[n].next + grid.offset(cell));
+    }
     SQUALL_NO_UNROLL
     for (int n = 0; n < fields.count; ++n) {
       with_values(grid, fields, n, [&](const auto& values) SQUALL_INLINE_LAMBDA {

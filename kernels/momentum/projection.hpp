@@ -3,6 +3,7 @@
 //     u = u* - grad phi + bulk correction.
 #pragma once
 
+#include "kernels/gpu/streaming.cuh"
 #include "kernels/momentum/stencil.hpp"
 #include "kernels/time/control.hpp"
 
@@ -27,6 +28,14 @@ struct Unprojected {
   [[nodiscard]] SQUALL_INLINE Real projected(const Grid<Real>& grid, int c,
                                              const Index& cell) const {
     return velocity[c][grid.offset(cell)] - taken<UniformPlanes>(grid, c, cell);
+  }
+  // Asks a GPU for a cell's values ahead of their use.
+  SQUALL_INLINE void prefetch(const Grid<Real>& grid, const Index& cell) const {
+    SQUALL_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      if (grid.spans(c)) gpu::prefetch(velocity[c] + grid.offset(cell));
+    }
+    gpu::prefetch(potential + grid.offset(cell));
   }
 };
 

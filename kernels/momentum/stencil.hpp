@@ -152,6 +152,8 @@ struct CflCoefficients {
   Real per_eddy_curvature = 0;
   // Along the slab axis, the cells with a higher curvature_bound() lie in implicit layers.
   Real most_curvature = std::numeric_limits<Real>::infinity();
+  // The share of the lesser part, advective or diffusive, that is taken off the sum again.
+  Real relief = 0;
 
   [[nodiscard]] SQUALL_INLINE Real advective_rate(Real velocity,
                                                   const Spacing<Real>& spacing) const {
@@ -162,7 +164,7 @@ struct CflCoefficients {
     double ratio =
         std::fmax(per_crossing / other.per_crossing, per_eddy_curvature / other.per_eddy_curvature);
     for (int d = 0; d < 3; ++d) ratio = std::fmax(ratio, per_curvature[d] / other.per_curvature[d]);
-    return ratio;
+    return ratio * std::fmax(1, (2 - relief) / (2 - other.relief));
   }
 };
 
@@ -176,20 +178,22 @@ SQUALL_INLINE Real curvature_bound(const Spacing<Real>& spacing) {
 template <class Real, class Stencil>
 SQUALL_INLINE Real cfl_rate(const Stencil& u, const Spacings<Real>& spacing,
                             const CflCoefficients<Real>& cfl_coefficients) {
-  Real rate = 0;
+  Real diffusive = 0;
+  Real advective = 0;
   SQUALL_UNROLL
   for (int d = 0; d < 3; ++d) {
     const Real bound = curvature_bound(spacing[d]);
     const bool is_capped = d == slab_axis && bound > cfl_coefficients.most_curvature;
     if (u.spans(d))
-      rate +=
+      diffusive +=
           (is_capped ? cfl_coefficients.most_curvature : bound) * cfl_coefficients.per_curvature[d];
   }
   SQUALL_UNROLL
   for (int d = 0; d < 3; ++d) {
-    if (u.spans(d)) rate += cfl_coefficients.advective_rate(u(d, here()), spacing[d]);
+    if (u.spans(d)) advective += cfl_coefficients.advective_rate(u(d, here()), spacing[d]);
   }
-  return rate;
+  return advective + diffusive -
+         cfl_coefficients.relief * (advective < diffusive ? advective : diffusive);
 }
 
 }  // namespace squall

@@ -236,6 +236,7 @@ struct StepRule {
   double cfl = 0;
   double per_crossing = 0;          // as in CflCoefficients
   double per_stiffness = 0;         // likewise, for the rate of a drag or rotation
+  double per_frequency = 0;         // the CFL rate at which a wave of unit frequency is accurate
   double max_dt = never;            // time.max_dt
   double implicit_dt = never;       // the limit for accurate implicit diffusion
   double fixed_dt = 0;              // none if 0
@@ -262,8 +263,6 @@ struct StepRule {
 
   // The longest step that resolves the waves, growth and drag due to forcing, sources and buoyancy.
   [[nodiscard]] SQUALL_INLINE double accurate_dt(const StepRates& rates) const {
-    // A step of z radians removes z^4 / 12 of a wave's energy, so ten periods remove 5.2 z^3. The
-    // default cfl makes z = 0.1, and that loss 0.5%.
     const ForcingRates& forcing = rates.forcing;
     const double turning = forcing.turning.value();
     const double squared_buoyancy =
@@ -276,7 +275,7 @@ struct StepRule {
     // fraction r / k of the velocity has yet to relax. So a sponge near its balance costs nothing.
     const double stiffness = forcing.stiffness.value();
     const double change = std::fmin(stiffness, forcing.push.value() / forcing.advection.value());
-    return cfl / std::max(8 * frequency, 3 * std::sqrt(stiffness * change));
+    return cfl / std::max(per_frequency * frequency, 3 * std::sqrt(stiffness * change));
   }
 
   // The step that stability and accuracy allow, before the caps on growth and by the user.

@@ -133,12 +133,13 @@ struct PredictForcingRates {
 
   SQUALL_INLINE void operator()(const Index& launched) const {
     const double reach = control->clock.reach() < never ? control->clock.reach() : 0;
+    const int first = launched[2] * planes;
+    const int end = std::min(first + planes, grid.cells(2));
+    for (int k = first; k < end && reads_velocity; ++k)
+      state.prefetch(grid, {launched[0], launched[1], k});
     ForcingRates own;
     SQUALL_NO_UNROLL
-    for (int k = launched[2] * planes; k < std::min((launched[2] + 1) * planes, grid.cells(2));
-         ++k) {
-      own.merge(rates_at({launched[0], launched[1], k}, reach));
-    }
+    for (int k = first; k < end; ++k) own.merge(rates_at({launched[0], launched[1], k}, reach));
     ForcingRates& highest = control->rates.forcing;
     highest.push.merge_shared(own.push);
     highest.stiffness.merge_shared(own.stiffness);

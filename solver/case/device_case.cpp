@@ -121,8 +121,10 @@ void DeviceCase<Real>::use_schemes(const Case& setup, const Axes& axes, const Di
   equation.cfl_coefficients = {static_cast<Real>(all_explicit.per_crossing),
                                plan.stage_part<Real>(all_explicit.per_curvature[0], axes.user),
                                static_cast<Real>(all_explicit.per_eddy_curvature),
-                               static_cast<Real>(plan.explicit_curvature)};
+                               static_cast<Real>(plan.explicit_curvature),
+                               static_cast<Real>(all_explicit.relief)};
   rule.per_crossing = all_explicit.per_crossing;
+  rule.per_frequency = TimeControl{}.cfl / scheme.accurate_phase;
   rule.per_stiffness = 1 / std::min(scheme.imaginary_limit, scheme.real_limit);
 }
 

@@ -11,7 +11,9 @@ Traffic traffic_per_step(const Case& setup, int ranks) {
 }
 
 double modelled_efficiency(const Case& setup, int ranks, Route route) {
-  constexpr double ns_per_byte_of_state = 0.17 / sizeof(double);  // of one field, in a step
+  // Of one field, in a step.
+  const double ns_per_byte_of_state =
+      0.17 / 3 * Subdomain(setup, 0, 1, true).stages() / sizeof(double);
   constexpr double link_bytes_per_ns = 25;
   constexpr double host_bytes_per_ns = 50;
   constexpr double ns_per_message = 2e3;

@@ -101,14 +101,12 @@ bool AdvectionChoice<Real>::flow_is_under_resolved(std::int64_t step) {
   return is_rough && is_significant && is_undamped;
 }
 
-// The initial field does not show the front that a source in a patch will make.
 template <class Real>
 bool AdvectionChoice<Real>::needs_bounds(Reviewed& one, std::int64_t step) {
   const Scalar& scalar = setup_.scalars[one.scalar];
   const FlowSums& flow = diagnostics_.flow();
   return one.detector.finds_front(diagnostics_.scalar_smoothness(one.scalar),
                                   switches_.bounded_since[one.scalar].has_value(), step == 0) ||
-         (step == 0 && scalar.source.uses(position_variable, 3)) ||
          strain_outruns_diffusion(setup_, scalar, flow.energy, flow.squared_gradient);
 }
 

@@ -5,8 +5,7 @@
 #include <array>
 
 #include "kernels/linear/implicit_diffusion.hpp"
-#include "solver/case/case.hpp"
-#include "solver/time/runge_kutta.hpp"
+#include "solver/time/outlook.hpp"
 
 namespace squall {
 
@@ -47,14 +46,5 @@ struct DiffusionPlan {
 
 // The plan follows from the case alone, by a model of what a step costs, and never from a timing.
 DiffusionPlan plan_diffusion(const Case& setup);
-
-// The least distance between opposite physical boundaries or, with none, the shortest period.
-double outer_length(const Case& setup);
-
-// The coefficients as they are if all diffusion is explicit.
-CflCoefficients<double> explicit_cfl_coefficients(const Case& setup, const TimeScheme& scheme);
-
-// Three stages or four, whichever covers a given time with fewer. Chosen from the case alone.
-const TimeScheme& soonest_explicit_scheme(const Case& setup);
 
 }  // namespace squall

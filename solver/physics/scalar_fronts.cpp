@@ -9,6 +9,8 @@
 namespace squall {
 namespace {
 
+constexpr double slight = 1e-4;  // of a scalar's range
+
 // Whether the value may jump or bend at some time.
 bool may_switch(const Expression& value) {
   const auto is_abrupt = [](const Instruction& next) {
@@ -24,6 +26,31 @@ ValueRange joined(ValueRange one, ValueRange other) {
   return {std::min(one.min, other.min), std::max(one.max, other.max)};
 }
 
+double mean_cell(const Mesh& mesh) {
+  return std::pow(mesh.volume() / static_cast<double>(mesh.cell_count()), 1.0 / mesh.dimensions);
+}
+
+// Whether buoyancy can throw up plumes that are thinner than the cells. At a Rayleigh number of 100
+// for the mean cell, that is about 2.4 times Batchelor's scale in turbulent convection; Groetzbach,
+// J. Comput. Phys. 49 (1983), allows pi. A fluid that starts stably layered makes none.
+bool may_erupt(const Case& setup, const Scalar& scalar) {
+  const double size = scalar.buoyancy_size();
+  if (size == 0) return false;
+  const auto at_end = [&](double towards_top) {
+    Variables place{};
+    for (int axis = 0; axis < 3; ++axis) {
+      place[position_variable + axis] =
+          setup.mesh.faces[axis][0] +
+          setup.mesh.length(axis) * (1 + towards_top * scalar.buoyancy[axis] / size) / 2;
+    }
+    return scalar.initial(place);
+  };
+  const double range = sampled_range(setup, scalar).width();
+  if (at_end(1) - at_end(-1) > range / 2) return false;
+  return size * range * std::pow(mean_cell(setup.mesh), 3) >
+         100 * setup.viscosity * scalar.diffusivity;
+}
+
 }  // namespace
 
 // What enters through an inflow is as sharp along the stream as its change is quick. A body's
@@ -34,7 +61,7 @@ bool may_meet_sudden_front(const Case& setup, const Scalar& scalar) {
     return is_open(setup.boundary[face / 2][face % 2].kind) ? amount.uses(time_variable)
                                                             : may_switch(amount);
   };
-  return !setup.bodies.empty() || may_switch(scalar.source) ||
+  return !setup.bodies.empty() || may_switch(scalar.source) || may_erupt(setup, scalar) ||
          std::ranges::any_of(std::views::iota(0, 6), has_sudden_face);
 }
 
@@ -43,14 +70,14 @@ bool may_meet_sudden_front(const Case& setup, const Scalar& scalar) {
 bool strain_outruns_diffusion(const Case& setup, const Scalar& scalar, double energy,
                               double squared_gradient) {
   const double volume = setup.mesh.volume();
-  const double cell =
-      std::pow(volume / static_cast<double>(setup.mesh.cell_count()), 1.0 / setup.mesh.dimensions);
+  const double cell = mean_cell(setup.mesh);
   const double strain = std::sqrt(squared_gradient / volume);
   return strain * cell * cell > 1000 * scalar.diffusivity &&
          strain * cell > 1e-5 * std::sqrt(energy / volume);
 }
 
-FrontDetector::FrontDetector(const Case& setup, const Scalar& scalar, double offset) {
+FrontDetector::FrontDetector(const Case& setup, const Scalar& scalar, double offset)
+    : is_buoyant_(scalar.buoyancy_size() > 0) {
   const Extent domain = extent_of(setup.mesh);
   ValueRange supply = value_range(scalar.source, domain);
   Scalar without_walls = scalar;
@@ -70,14 +97,29 @@ FrontDetector::FrontDetector(const Case& setup, const Scalar& scalar, double off
   if (all.high > fluid.high) origins_[1] = Origin::wall;
   if (supply.min < 0) origins_[0] = Origin::supply;
   if (supply.max > 0) origins_[1] = Origin::supply;
+
+  // The initial field does not show the front that a source in a patch will make. And where much
+  // of the fluid starts at a bound, the rest is a front, however smooth as yet.
+  starts_with_front_ = scalar.source.uses(position_variable, 3);
+  const std::vector<double> initial = sampled_values(setup, scalar.initial);
+  for (int side = 0; side < 2 && all.width() > 0; ++side) {
+    const auto at_bound = std::ranges::count_if(initial, [&](double value) {
+      return std::abs(value - (side == 0 ? all.low : all.high)) < all.width() / 100;
+    });
+    if (origins_[side] == Origin::fluid && 7 * at_bound > std::ssize(initial))
+      starts_with_front_ = true;
+  }
+}
+
+// How far a zigzag may pass a bound, as a part of the range. If negative, it must stay within.
+double FrontDetector::leeway(Origin origin, bool is_bounded) {
+  if (origin == Origin::supply) return 0.1;
+  if (origin == Origin::wall) return is_bounded ? 0.003 : 0.03;
+  return is_bounded ? -slight : slight;
 }
 
 bool FrontDetector::finds_front(const ScalarSmoothness& found, bool is_bounded, bool is_at_start) {
-  // All tolerances are parts of the range. By Origin, how far a zigzag may pass a bound:
-  constexpr double slight = 1e-4;
-  const std::array leeway =
-      is_bounded ? std::array{-slight, 0.003, 0.1} : std::array{slight, 0.03, 0.1};
-  // The values themselves get at least this, as a peak may lie between two cells at first.
+  // The values themselves get at least this leeway, as a peak may lie between two cells at first.
   constexpr double least_for_values = 0.01;
 
   const ValueRange now{found.values.lowest, found.values.highest};
@@ -86,11 +128,13 @@ bool FrontDetector::finds_front(const ScalarSmoothness& found, bool is_bounded, 
   const auto excess = [](const Extremes& reach, ValueRange limits, int side) {
     return side == 0 ? limits.min - reach.lowest : reach.highest - limits.max;
   };
-  // Where diffusion does little, wiggles grow unchecked until the next review.
-  const bool is_undamped =
-      is_at_start || found.limiter_loss > (is_bounded ? 2 : 5) * found.diffusive_loss;
+  if (is_at_start && starts_with_front_) return true;
+  // Where diffusion does little, wiggles grow unchecked until the next review. Plumes keep making
+  // new fronts, so a buoyant scalar waits until diffusion is well ahead.
+  const double allowed_ratio = is_bounded ? (is_buoyant_ ? 0.5 : 2) : 5;
+  const bool is_undamped = is_at_start || found.limiter_loss > allowed_ratio * found.diffusive_loss;
   return std::ranges::any_of(std::array{0, 1}, [&](int side) {
-    const double allowed = leeway[static_cast<std::size_t>(origins_[side])];
+    const double allowed = leeway(origins_[side], is_bounded);
     const bool has_passed =
         origins_[side] != Origin::supply &&
         excess(found.values, *bounds, side) > std::max(allowed, least_for_values) * both.width();

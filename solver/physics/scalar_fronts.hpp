@@ -39,6 +39,10 @@ class FrontDetector {
     supply,  // a source or a flux may carry the scalar past it
   };
 
+  static double leeway(Origin origin, bool is_bounded);
+
+  bool is_buoyant_;
+  bool starts_with_front_ = false;
   ValueRange prescribed_;
   std::array<Origin, 2> origins_{};  // of the lower bound and the upper
 };

@@ -44,9 +44,15 @@ struct TimeScheme {
   // the straight line between those two points.
   double imaginary_limit;
   double real_limit;
+  // The radians of a wave that a step may take, for a loss of 0.5% of its energy at most in ten
+  // periods. A step of z radians takes z^4 / 12 of it in three stages, and z^6 / 72 in four.
+  double accurate_phase;
   // Whether the stages keep an increment. Otherwise they keep the step's first velocity, which may
   // stay unprojected, as each solve absorbs its gradient.
   bool keeps_increment = false;
+  // As in CflCoefficients, for central advection. It is not 0 if the stable region bulges so far
+  // beyond that line.
+  double relief = 0;
 
   [[nodiscard]] constexpr int stage_count() const { return static_cast<int>(stages.size()); }
 };
@@ -60,7 +66,7 @@ inline constexpr std::array<RkStage, 3> shu_osher_stages{{
     {{1.0 / 4, 1.0 / 4, 3.0 / 4},  1,   0.5, 1,     2,   1,   0,   {}},
     {{2.0 / 3, 2.0 / 3, 1.0 / 3},  0.5, 1,   2,     0,   1,   0,   {}},
 }};
-inline constexpr TimeScheme shu_osher{shu_osher_stages, std::numbers::sqrt3, 2.51};
+inline constexpr TimeScheme shu_osher{shu_osher_stages, std::numbers::sqrt3, 2.51, 0.1};
 
 // Wray's scheme, from Spalart, Moser & Rogers, J. Comput. Phys. 96 (1991). Its stages only go
 // forward in time, so it can pair with Crank-Nicolson.
@@ -69,7 +75,7 @@ inline constexpr std::array<RkStage, 3> wray_stages{{
     {{1, 5.0 / 12, -17.0 / 60},  8.0 / 15, 2.0 / 3,  1, 2, 1, 2,  0},
     {{1, 3.0 / 4,  -5.0 / 12},   2.0 / 3,  1,        2, 0, 1, 0,  {}},
 }};
-inline constexpr TimeScheme wray{wray_stages, std::numbers::sqrt3, 2.51, true};
+inline constexpr TimeScheme wray{wray_stages, std::numbers::sqrt3, 2.51, 0.1, true};
 
 // Four stages with the stability of the classical fourth-order scheme, in three registers:
 //     u_k = u_0 + c_k dt F(u_k-1) for k = 1, 2, 3,     u_4 = a u_0 + (1 - a) u_3 + b dt F(u_3).
@@ -87,7 +93,7 @@ inline constexpr std::array<RkStage, 4> stages{{
     {{1 - a, b,  a},  c3, 1,  1, 0, 2, 0,  {}},
 }};
 }  // namespace four_stage
-inline constexpr TimeScheme four_stages{four_stage::stages, 2 * std::numbers::sqrt2, 2.78};
+inline constexpr TimeScheme four_stages{four_stage::stages, 2 * std::numbers::sqrt2, 2.78, 0.3, false, 0.5};
 
 // Two projections and no motion. The second leaves a potential of round-off size, so that a rough
 // initial field costs no precision.

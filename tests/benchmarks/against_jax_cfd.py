@@ -6,7 +6,7 @@
 JAX must be installed. JAX-CFD and tree-math are installed in a temporary folder; for a node with no
 network, `pip download --no-deps -d FOLDER jax-cfd==0.2.1 tree-math==0.2.1` fetches them beforehand.
 
-Both codes take three Runge-Kutta stages with central differences and three pressure solves by FFT.
+Both codes take central differences, and a pressure solve by FFT in each Runge-Kutta stage.
 JAX-CFD has the advantages: a fixed step, no monitor, the third-order tableau with the fewest terms,
 ten steps to a compiled call, and the faster of its two forms of central advection. Each compiled
 function must first follow an exact solution; exit 1 means that one did not.
@@ -32,6 +32,7 @@ PRECISIONS = {"double": "float64", "single": "float32"}
 ADVECTIONS = ["convect_linear", "advect_linear"]
 VISCOSITY = 1 / 1600
 STEPS = 10  # of a call
+PER_STEP = ("ns_per_cell_step", "words_per_cell_step")
 STREAM = (0.5, -0.4, 0.3)
 
 Velocity = tuple[Any, ...]
@@ -60,12 +61,12 @@ def fill(flow: Flow, shape: tuple[int, ...], points: list[Any]) -> Velocity:
 class Peer:
     """JAX-CFD in a periodic cube."""
 
-    def __init__(self, cells: int, dtype: str) -> None:
+    def __init__(self, cells: int, dtype: str, steps: int = STEPS, dt: float | None = None) -> None:
         import jax_cfd.base  # installed by now
 
         jax.config.update("jax_enable_x64", dtype == "float64")
         self.cfd = jax_cfd.base
-        self.cells, self.dt = cells, 1 / cells
+        self.cells, self.count, self.dt = cells, steps, dt or 1 / cells
         self.grid = self.cfd.grids.Grid((cells,) * 3, domain=((0, 2 * np.pi),) * 3)
         line = -((2 * np.sin(np.pi * np.arange(cells) / cells) / self.grid.step[0]) ** 2)
         lines = np.ix_(line, line, line[: cells // 2 + 1])
@@ -110,11 +111,11 @@ class Peer:
         )
         periodic = [cfd.boundaries.periodic_boundary_conditions(3)] * 3
         first = cfd.initial_conditions.wrap_variables(velocity, self.grid, periodic)
-        return tuple(u.data for u in cfd.funcutils.repeated(step, STEPS)(first))
+        return tuple(u.data for u in cfd.funcutils.repeated(step, self.count)(first))
 
     def errors(self, velocity: Velocity) -> tuple[float, float]:
         """After one call from `beltrami`: relative to the whole change, and in the decay alone."""
-        stride, t = max(1, self.cells // 32), STEPS * self.dt
+        stride, t = max(1, self.cells // 32), self.count * self.dt
         found = np.array([u[::stride, ::stride, ::stride] for u in velocity], np.float64)
         first, exact = (
             np.array([beltrami(c, self.points(c, stride), at, np) + 0 * found[c] for c in range(3)])
@@ -133,7 +134,7 @@ class Peer:
             begun = time.perf_counter()
             velocity = jax.block_until_ready(advance(velocity, self.inverse_eigenvalues))
             seconds.append(time.perf_counter() - begun)
-        cost = 1e9 * min(seconds) / STEPS / self.cells**3
+        cost = 1e9 * min(seconds) / self.count / self.cells**3
         is_right = bool(error < 0.02 and abs(decay_error) < 0.02)
         print(
             f"JAX-CFD, {velocity[0].dtype}, {advection}: {cost:.4g} ns; exact solution "
@@ -141,6 +142,20 @@ class Peer:
             flush=True,
         )
         return cost, is_right
+
+    def energies(self, stream: float, calls: int) -> tuple[list[float], float]:
+        """Of the vortex, at the start and after each call, and the seconds spent stepping."""
+        velocity = self.start(lambda c, at: taylor_green(c, at) + (stream if c == 0 else 0))
+        step = jax.jit(functools.partial(self.steps, "advect_linear"), donate_argnums=0)
+        advance = step.lower(velocity, self.inverse_eigenvalues).compile()
+        energy = jax.jit(lambda parts: sum(jnp.mean(u * u) for u in parts) / 2)
+        found, seconds = [float(energy(velocity))], 0.0
+        for _ in range(calls):
+            begun = time.perf_counter()
+            velocity = jax.block_until_ready(advance(velocity, self.inverse_eigenvalues))
+            seconds += time.perf_counter() - begun
+            found.append(float(energy(velocity)))
+        return found, seconds
 
 
 def install_peer(folder: str, wheels: Path | None) -> None:
@@ -179,15 +194,15 @@ def main() -> int:
             forms = [arguments.advection] if arguments.advection else ADVECTIONS
             costs, verdicts = zip(*map(peer.measure, forms), strict=True)
             passed = passed and all(verdicts)
-            theirs, own = min(costs), ours[name]["ns_per_cell_step"]
-            words = ours[name]["words_per_cell_step"]
+            theirs = min(costs) / 3
+            own, words = (ours[name][key] / ours[name]["stages"] for key in PER_STEP)
             lines.append(
                 f"| {name} | {theirs:.4g} ({theirs / own * words:.0f}) | {own:.4g} ({words:.0f}) "
                 f"| {theirs / own:.2f} |"
             )
 
     device = ours["double"]["device"]
-    print(f"\n{arguments.cells}^3 on {device}, JAX {jax.__version__}: ns a cell and step (words)\n")
+    print(f"\n{arguments.cells}^3 on {device}, JAX {jax.__version__}: ns a cell and stage (words)\n")
     print("| Precision | JAX-CFD | Squall | Ratio |", "|---|---|---|---|", *lines, sep="\n")
     return 0 if passed else 1
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import h5py
 import numpy as np
-from study import Study, Values, bench, read_summary
+from study import Study, Values, bench, read_summary, stepping_seconds
 
 CAVITY = ["parameters.Re=100", "output.monitor_every=1000", "output.fields=[velocity]"]
 STEADY = 1e-4
@@ -86,8 +86,7 @@ def feature_cost(study: Study) -> None:
 def convection_layer(study: Study) -> None:
     """The seconds of stepping for 70 free-fall times of convection at Ra 1e8 on 192^3 cells."""
     case = str(Path(__file__).with_name("convection-layer.toml"))
-    done = read_summary(study.run("layer", case, 192))
-    study.between("seconds", done["ns_per_cell_step"] * done["cells"] * done["steps"] / 1e9, 0, 20)
+    study.between("seconds", stepping_seconds(read_summary(study.run("layer", case, 192))), 0, 20)
 
 
 def gridding(study: Study) -> None:

@@ -1,4 +1,4 @@
-"""The pictures of published.py."""
+"""The pictures of published.py and time_to_answer.py."""
 
 from pathlib import Path
 from typing import Any
@@ -39,4 +39,20 @@ def draw_by_resolution(points: dict[Reference, list[Point]], path: Path) -> None
         axes.margins(0.1)
     figure.legend(*row[-1].get_legend_handles_labels(), loc="upper center", ncols=4, frameon=False)
     figure.get_layout_engine().set(rect=(0, 0, 1, 0.9))
+    figure.savefig(path, dpi=110)
+
+
+def draw_error_against_time(lines: dict[str, list[tuple[float, float, int]]], path: Path) -> None:
+    """Each point is (seconds, error, cells along an axis)."""
+    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for label, points in lines.items():
+        axes.loglog([p[0] for p in points], [100 * p[1] for p in points], "o-", ms=4, label=label)
+        for seconds, error, cells in points:
+            axes.annotate(f"{cells}³", (seconds, 100 * error), (3, 4), textcoords="offset points", size=7)
+    axes.set(xlabel="seconds of stepping", ylabel="error in the dissipation, %")
+    axes.set_yticks([0.5, 1, 2, 4], labels=["0.5", "1", "2", "4"], minor=False)
+    axes.tick_params(axis="y", which="minor", labelleft=False)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.legend(frameon=False)
     figure.savefig(path, dpi=110)

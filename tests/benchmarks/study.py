@@ -28,8 +28,12 @@ def read_summary(run: Path) -> Any:
     return json.loads((run / "summary.json").read_text())
 
 
-def squall(*words: str) -> str:
-    command = [PROGRAM, *words]
+def stepping_seconds(summary: Any) -> float:
+    return float(summary["ns_per_cell_step"] * summary["cells"] * summary["steps"] / 1e9)
+
+
+def squall(*words: str, program: str = PROGRAM) -> str:
+    command = [program, *words]
     result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if result.returncode != 0:
         raise SystemExit(f"{' '.join(command)} ended with code {result.returncode}")
@@ -46,10 +50,10 @@ def bench(cases: list[str], settings: list[str], device: str = "auto") -> Any:
     )
 
 
-def compute(case: str, run: Path, settings: list[str]) -> None:
+def compute(case: str, run: Path, settings: list[str], program: str = PROGRAM) -> None:
     if (run / "summary.json").exists() and read_summary(run)["status"] == "finished":
         return
-    squall("run", case, f"--output={run}", *set_options(settings))
+    squall("run", case, f"--output={run}", *set_options(settings), program=program)
 
 
 @dataclass

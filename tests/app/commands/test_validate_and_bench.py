@@ -47,7 +47,7 @@ def test_bench_reports_each_case_as_json_and_writes_nothing(squall, tmp_path):
     for row in results:
         assert row["precision"] == "single"
         assert row["device"].startswith("CPU")
-        assert row["ns_per_cell_step"] > 0
+        assert row["ns_per_cell_step"] > 0 and row["dt"] > 0 and row["stages"] in (3, 4)
         assert row["bytes_per_cell"] >= 3 * 4
         ns_per_word = 4 / row["copy_gb_per_s"]
         assert row["words_per_cell_step"] == pytest.approx(row["ns_per_cell_step"] / ns_per_word)

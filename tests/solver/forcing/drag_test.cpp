@@ -49,6 +49,23 @@ TEST(StiffDrag, APorousBlockGivesTheWakeOfShortExplicitSteps) {
   EXPECT_LT(quick->step(), 120);
 }
 
+// du/dt = k (sin(w t) - u) lags by 1 / k, however long a step the flow would allow.
+TEST(StiffDrag, FollowsATargetThatChanges) {
+  Trial trial(UnitBox{.axes = {{8}, {8}},
+                      .initial = {"1", "0", "0"},
+                      .acceleration = {"0", "500*(sin(10*t) - v)", "0"}});
+  const double exact = (std::sin(7.0) - 0.02 * std::cos(7.0)) / (1 + 0.02 * 0.02);
+  EXPECT_NEAR(trial.to_time(0.7).monitor("bulk_velocity_y"), exact, 1e-4);
+}
+
+TEST(StiffDrag, GivesABodyWithinItTheForceOfShortSteps) {
+  const std::string body = "body.b={ shape = 'cylinder', center = [1.25, 0], radius = 0.2 }";
+  Trial chosen(duct("1000", {body}));
+  Trial slow(duct("1000", {body, "time.dt=5e-4"}));
+  EXPECT_NEAR(chosen.to_time(0.5).monitor("b.force_x") / slow.to_time(0.5).monitor("b.force_x"), 1,
+              2e-3);
+}
+
 TEST(StiffDrag, ResumesBitForBit) {
   const Case setup = duct("1e5*(abs(y) < 0.3)");
   Trial straight(setup);

@@ -79,6 +79,20 @@ TEST(AutomaticScalar, TurnsBoundedAsStirringMakesAFrontAndResumesBitForBit) {
   }
 }
 
+TEST(AutomaticScalar, PlumesAndGravityCurrentsOnACoarseMeshKeepTheirBounds) {
+  for (const char* keys :
+       {"diffusivity = 1e-4, initial = '1 - y + 0.01*sin(7*x)*y*(1 - y)', boundary.y.value = '1 - "
+        "y'",
+        "diffusivity = 1e-3, initial = '0.5 + 0.5*tanh((x - 0.5)/0.1)', boundary.y.gradient = 0"}) {
+    Trial trial(
+        UnitBox{.axes = {{48, walls}, {48, walls}},
+                .viscosity = 3e-4,
+                .settings = {fmt::format(
+                    "scalar.c={{ buoyancy = [0, 1], boundary.x.gradient = 0, {} }}", keys)}});
+    EXPECT_LT(overshoot(trial, 15), 1e-4) << keys;
+  }
+}
+
 TEST(AutomaticScalar, TurnsCentralOnceDiffusionHasSmoothedAFront) {
   Trial trial(stream_with("diffusivity = 0.005, initial = 'abs(x - 0.5) < 0.2'"));
   EXPECT_TRUE(trial->switches().bounded_since[0]);

@@ -165,6 +165,20 @@ TEST(TimeSchemes, AreStableUpToTheirLimit) {
   }
 }
 
+// Advection along one axis and diffusion along the other fill a rectangle of the complex plane.
+TEST(TimeSchemes, FourStagesAreStableWhereAdvectionAndDiffusionLimitTheStepTogether) {
+  for (const double viscosity : {0.0004, 0.0008, 0.0012, 0.0017, 0.0025, 0.005}) {
+    const UnitBox box{.axes = {{8}, {40}},
+                      .viscosity = viscosity,
+                      .initial = {"1", "0", "0"},
+                      .settings = {"initial.noise=1e-6", "time.cfl=0.999",
+                                   "solver={ diffusion = 'explicit', advection = 'central' }"}};
+    Trial trial(box.to_case(Precision::float64, Scheme::four_stages));
+    EXPECT_LE(trial.to_step(400).error(Quantity::velocity, 0, [](Point) { return 1.0; }), 2e-6)
+        << viscosity;
+  }
+}
+
 Case cavity(double reynolds, const std::vector<std::string>& settings = {}) {
   return case_of(fmt::format(R"(
       mesh = {{ x = {{ range = [0, 1], cells = 64 }}, y = {{ range = [0, 1], cells = 64 }} }}

@@ -31,8 +31,9 @@ double energy_kept(const UnitBox& box, double frequency) {
   const double period = 2 * pi / frequency;
   trial.to_time(9.75 * period);
   double most = 0;
-  while (trial->time() < 10.25 * period) {
-    most = std::max(most, trial.to_step(trial->step() + 1).monitor("kinetic_energy"));
+  for (int sample = 1; sample <= 100; ++sample) {
+    most =
+        std::max(most, trial.to_time((9.75 + sample / 200.0) * period).monitor("kinetic_energy"));
   }
   return most / first;
 }
