@@ -28,10 +28,11 @@ struct ApplyDrag {
       const int c = velocity.field[n].component;
       const double rate = forcing[c].drag(cell);
       if (rate == 0 || velocity.field[n].is_boundary_face(grid, cell)) continue;
+      Real slip = 0;
       with_values(grid, velocity, n, [&](const auto& values) SQUALL_INLINE_LAMBDA {
-        lag += cfl_coefficients.advective_rate(apply(values, cell, rate),
-                                               grid.axis[c].spacing(cell[c]));
+        slip = apply(values, cell, rate);
       });
+      lag += cfl_coefficients.advective_rate(slip, grid.axis[c].spacing(cell[c]));
     }
     // In a fluid at rest, both the lag and the speed are round-off.
     if (lag * control->clock.usual_dt < 1000 * std::numeric_limits<Real>::epsilon()) return;
@@ -41,7 +42,8 @@ struct ApplyDrag {
   // As at a body, a stage of unusual shortness makes only its share of the change. Returns that
   // change where the drag is so stiff that it shows the carried pressure's error.
   template <class Values>
-  SQUALL_INLINE Real apply(const Values& values, const Index& cell, double rate) const {
+  [[nodiscard]] SQUALL_INLINE Real apply(const Values& values, const Index& cell,
+                                         double rate) const {
     const StageInterval& interval = velocity.pressure.interval;
     const double exponent = rate * interval.usual_duration();
     const auto share = static_cast<Real>(exponent == 0 ? 1 : -std::expm1(-exponent) / exponent);

@@ -43,8 +43,10 @@ struct Diffusing {
 
   [[nodiscard]] SQUALL_INLINE bool is_boundary_face(const Grid<Real>& grid,
                                                     const Index& cell) const {
-    const int i = component == 0 ? cell[0] : (component == 1 ? cell[1] : cell[2]);  // in registers
-    return component != no_component && grid.is_boundary_face(component, i);
+    // With a variable index, the cell could not stay in registers.
+    if (component == 0) return grid.is_boundary_face(0, cell[0]);
+    if (component == 1) return grid.is_boundary_face(1, cell[1]);
+    return component == 2 && grid.is_boundary_face(2, cell[2]);
   }
   // By index along axis d: the inverse distance to the point before.
   [[nodiscard]] SQUALL_INLINE const Real* inv_distances(const Grid<Real>& grid, int d) const {

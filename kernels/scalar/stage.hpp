@@ -145,8 +145,9 @@ SQUALL_INLINE ScalarFace<Real> scalar_face(const ScalarStage<Real>& stage, int d
   if (!is_central) from_below = up ? limited : step[1] - limited;
   // What enters the domain has the value of the outer ghost, and what leaves has the last cell's.
   // A central scalar is extrapolated to the face instead, or wiggles would run back upstream.
-  if (!(Kind == Flux::fourth_order && uniform) && grid.is_boundary_face(d, cell[d])) {
-    const Real rise = up == (cell[d] == 0) ? -behind : (is_central ? half * behind : 0);
+  if ((Kind != Flux::fourth_order || !uniform) && grid.is_boundary_face(d, cell[d])) {
+    const Real leaving = is_central ? half * behind : 0;
+    const Real rise = up == (cell[d] == 0) ? -behind : leaving;
     from_below = up ? rise : step[1] - rise;
   }
 
@@ -220,8 +221,7 @@ struct ScalarTerms {
       steepness += std::fabs(lower.slope) + std::fabs(upper.slope);
       stratification += stage.lift[d] * (lower.slope + upper.slope);
     }
-    // The rate is 4 |b| |grad(scalar)|, which keeps two steps to an e-folding of unstable layers.
-    // It is not finite if the scalar or its source is not.
+    // The rate is not finite if the scalar or its source is not.
     return {tendency, magnitude_bits(2 * stage.buoyancy * steepness + 0 * source),
             static_cast<float>(stratification) / 2};
   }

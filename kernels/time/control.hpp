@@ -78,7 +78,7 @@ struct ForcingRates {
 struct StepRates {
   // Measured by each stage of the last step:
   std::array<ArgMax, most_stages> flow;
-  std::array<ArgMax, most_stages> scalar;  // d(CFL rate)/dt that buoyancy can cause
+  std::array<ArgMax, most_stages> scalar;  // 4 |b| |grad(scalar)|, for buoyancy's push
   ArgMax stratification;                   // N^2 = b . grad(scalar), where the layering is stable
   ArgMax drag_lag;  // the advective CFL rate of the change that a stiff implicit drag made
   // Predicted for the next step:
@@ -257,8 +257,11 @@ struct StepRule {
       rate += std::fabs(bulk.at(c, ahead) - bulk.at(c, clock.at(1))) * bulk.inv_least_gap[c] *
               per_crossing;
     }
-    const double push = rates.forcing.push.value() + StepRates::highest(rates.scalar).value();
-    return 2 * cfl / (rate + std::sqrt(rate * rate + 4 * cfl * push));
+    const double lift = StepRates::highest(rates.scalar).value();
+    const double push = rates.forcing.push.value() + lift * per_crossing / 2;
+    const double dt = 2 * cfl / (rate + std::sqrt(rate * rate + 4 * cfl * push));
+    // An unstable layer also gets two steps to an e-folding.
+    return lift * dt * dt > cfl ? std::sqrt(cfl / lift) : dt;
   }
 
   // The longest step that resolves the waves, growth and drag due to forcing, sources and buoyancy.

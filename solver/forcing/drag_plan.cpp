@@ -39,7 +39,7 @@ struct DragBounds {
 double implicit_drag_rate(const Case& setup) {
   const DragBounds whole(setup, extent_of(setup.mesh));
   // A fixed step cannot wait for the pressure to follow the drag.
-  if (setup.time.dt || !(whole.rate > 0 && whole.rate < never)) return 0;
+  if (setup.time.dt || whole.rate == 0 || !std::isfinite(whole.rate)) return 0;
 
   // It pays where it would more than halve the step.
   const Outlook outlook(setup, wray, whole.rate);

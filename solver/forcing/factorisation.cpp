@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <utility>
 
 #include "kernels/forcing/tabulate.hpp"
@@ -32,12 +31,13 @@ double weight(const ProductTerm& half, const Index& cells) {
 
 Halves lightest_split(const ProductTerm& term, const Index& cells) {
   if (term.is_nonlinear()) return split(term, on_place | on_time);
-  std::vector<Halves> choices;
-  for (Dependence allowed = 0; allowed < on_velocity; ++allowed)
-    choices.push_back(split(term, allowed));
-  Halves best = std::ranges::min(choices, {}, [&](const Halves& halves) {
+  const auto total = [&](const Halves& halves) {
     return weight(halves[0], cells) + weight(halves[1], cells);
-  });
+  };
+  Halves best = split(term, 0);
+  for (Dependence allowed = 1; allowed < on_velocity; ++allowed) {
+    if (Halves other = split(term, allowed); total(other) < total(best)) best = std::move(other);
+  }
   if (weight(best[0], cells) > weight(best[1], cells)) std::swap(best[0], best[1]);
   return best;
 }
@@ -59,19 +59,21 @@ Index TablePlan::extent(const Index& cells) const {
 Factorisation::Factorisation(const Expression& given, int own_component, const Axes& axes,
                              bool parts_drag)
     : component(own_component), mesh_(axes.is_2d ? 0b101 : on_place) {
-  std::vector<ProductTerm> all =
+  const std::vector<ProductTerm> all =
       expand_into_terms(axes.to_internal(given), mesh_, SumOfProducts::capacity);
-  const auto is_explicit = [&](const ProductTerm& term) {
-    return !parts_drag || !is_steady_drag(term, component);
+  const auto is_implicit = [&](const ProductTerm& term) {
+    return parts_drag && is_steady_drag(term, component);
   };
-  std::ranges::stable_partition(all, is_explicit);
   for (const ProductTerm& term : all) {
     if (term.carrier == no_component && term.dependence() == 0) {
       constant += term.coefficient()();
-      continue;
+    } else if (!is_implicit(term)) {
+      add_term(term, axes.cells);
     }
-    add_term(term, axes.cells);
-    if (is_explicit(term)) ++first_drag;
+  }
+  first_drag = static_cast<int>(terms.size());
+  for (const ProductTerm& term : all) {
+    if (is_implicit(term)) add_term(term, axes.cells);
   }
 }
 

@@ -72,6 +72,7 @@ bool AdvectionChoice<Real>::review(std::int64_t step) {
   for (Reviewed& one : reviewed_) {
     std::optional<std::int64_t>& since = switches_.bounded_since[one.scalar];
     if (since && step < *since + one.hold) continue;
+    if (!since && step % (2 * first_hold) == 0) one.hold /= 2;
     if (!needs_bounds(one, step)) {
       since.reset();
     } else if (!since) {

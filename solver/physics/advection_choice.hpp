@@ -34,7 +34,8 @@ class AdvectionChoice {
     int scalar;
     FrontDetector detector;
     // The least number of steps for which the scalar stays bounded. It doubles with each return to
-    // that scheme, so that the scalar seldom goes to and fro.
+    // that scheme, so that the scalar seldom goes to and fro, and halves now and then while it is
+    // central.
     std::int64_t hold = 0;
   };
 

@@ -44,7 +44,7 @@ bool spans_ranks(const Subdomain& local) { return local.ranks > 1 && !solves_lay
 
 // Only a GPU cuts lines.
 DiffusionLines lines_of(const Box& box, int d, int fields, bool on_gpu, bool slab_spans_ranks) {
-  const bool is_whole = !(d == slab_axis && slab_spans_ranks) &&
+  const bool is_whole = (d != slab_axis || !slab_spans_ranks) &&
                         box.extent()[d] <= DiffusionLines::most_rows_in_a_block;
   return {box, d, fields, on_gpu && !is_whole};
 }

@@ -131,7 +131,8 @@ bool FrontDetector::finds_front(const ScalarSmoothness& found, bool is_bounded, 
   if (is_at_start && starts_with_front_) return true;
   // Where diffusion does little, wiggles grow unchecked until the next review. Plumes keep making
   // new fronts, so a buoyant scalar waits until diffusion is well ahead.
-  const double allowed_ratio = is_bounded ? (is_buoyant_ ? 0.5 : 2) : 5;
+  const double ratio_to_leave = is_buoyant_ ? 0.5 : 2;
+  const double allowed_ratio = is_bounded ? ratio_to_leave : 5;
   const bool is_undamped = is_at_start || found.limiter_loss > allowed_ratio * found.diffusive_loss;
   return std::ranges::any_of(std::array{0, 1}, [&](int side) {
     const double allowed = leeway(origins_[side], is_bounded);

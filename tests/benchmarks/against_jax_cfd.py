@@ -202,7 +202,9 @@ def main() -> int:
             )
 
     device = ours["double"]["device"]
-    print(f"\n{arguments.cells}^3 on {device}, JAX {jax.__version__}: ns a cell and stage (words)\n")
+    print(
+        f"\n{arguments.cells}^3 on {device}, JAX {jax.__version__}: ns a cell and stage (words)\n"
+    )
     print("| Precision | JAX-CFD | Squall | Ratio |", "|---|---|---|---|", *lines, sep="\n")
     return 0 if passed else 1
 

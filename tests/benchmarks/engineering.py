@@ -135,7 +135,11 @@ def convection_cube(study: Study) -> None:
     for rayleigh, published, judged in (("1e6", 8.34, 64), ("3e6", 11.47, 96)):
         reference = Reference.near(f"Nu at Ra {rayleigh}", published, 0.015, "cells a side")
         for cells in study.meshes(judged, 32, 48):
-            mean = read_summary(study.run(rayleigh, case, cells, f"parameters.Ra={rayleigh}"))["mean"]
+            mean = read_summary(study.run(rayleigh, case, cells, f"parameters.Ra={rayleigh}"))[
+                "mean"
+            ]
             study.compare(reference, cells, mean["Nu_plates"], cells == judged)
             for column in ("Nu_viscous", "Nu_thermal") if cells == judged else ():
-                study.between(f"{column} over Nu_plates", mean[column] / mean["Nu_plates"], 0.99, 1.01)
+                study.between(
+                    f"{column} over Nu_plates", mean[column] / mean["Nu_plates"], 0.99, 1.01
+                )

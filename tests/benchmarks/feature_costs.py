@@ -60,7 +60,10 @@ FEATURES = {
     "moving blob of force": (forcing("1e-3*exp(-9*((x - t)^2 + (y - 1)^2 + z^2))"), np.inf),
     "quadratic canopy drag": (forcing(*(f"{CANOPY}*{part}" for part in "uvw")), np.inf),
     "stiff porous block": (forcing(*(f"{BLOCK}*{part}" for part in "uvw")), np.inf),
-    "moving wall": (["boundary.z_min={ kind = 'wall', velocity = [0, '0.01*sin(4*x - t)', 0] }"], np.inf),
+    "moving wall": (
+        ["boundary.z_min={ kind = 'wall', velocity = [0, '0.01*sin(4*x - t)', 0] }"],
+        np.inf,
+    ),
     "sphere": (["body.b={ shape = 'sphere', center = [3, 1.5, 0], radius = 0.5 }"], np.inf),
     "Vreman": (["turbulence.model=vreman"], np.inf),
 }
@@ -74,7 +77,7 @@ def feature_cost(study: Study) -> None:
         return bench([case], [f"parameters.N={study.cells(64)}", *study.settings, *added])[0]
 
     plain = measure([])
-    print(f"plain: {plain['ns_per_cell_step']:.3g} ns in {plain['stages']} stages on {plain['device']}")
+    print("plain: {ns_per_cell_step:.3g} ns in {stages} stages on {device}".format_map(plain))
     allowance = 2 if plain["device"].startswith("CPU") else 1
     for name, (added, most) in FEATURES.items():
         found = measure(added)

@@ -49,7 +49,9 @@ def draw_error_against_time(lines: dict[str, list[tuple[float, float, int]]], pa
     for label, points in lines.items():
         axes.loglog([p[0] for p in points], [100 * p[1] for p in points], "o-", ms=4, label=label)
         for seconds, error, cells in points:
-            axes.annotate(f"{cells}³", (seconds, 100 * error), (3, 4), textcoords="offset points", size=7)
+            axes.annotate(
+                f"{cells}³", (seconds, 100 * error), (3, 4), textcoords="offset points", size=7
+            )
     axes.set(xlabel="seconds of stepping", ylabel="error in the dissipation, %")
     axes.set_yticks([0.5, 1, 2, 4], labels=["0.5", "1", "2", "4"], minor=False)
     axes.tick_params(axis="y", which="minor", labelleft=False)

@@ -33,7 +33,11 @@ def launch(ranks: int, *command: str, **variables: str) -> subprocess.CompletedP
 
 
 def channel(*cells: int) -> list[str]:
-    return ["channel", "--set=solver.order=2", *(f"--set=mesh.{a}.cells={n}" for a, n in zip("xyz", cells, strict=True))]
+    return [
+        "channel",
+        "--set=solver.order=2",
+        *(f"--set=mesh.{a}.cells={n}" for a, n in zip("xyz", cells, strict=True)),
+    ]
 
 
 def solvers_agree(device: str, ranks: int) -> bool:

@@ -72,7 +72,10 @@ class Row:
 
     def figure(self, result: Any) -> float:
         step = of_three_stages(result, "ns_per_cell_step") * result["cells"] / 1e3
-        figures = {"words": of_three_stages(result, "words_per_cell_step"), "bytes": result["bytes_per_cell"]}
+        figures = {
+            "words": of_three_stages(result, "words_per_cell_step"),
+            "bytes": result["bytes_per_cell"],
+        }
         return float({**figures, "µs": step}[self.unit])
 
 

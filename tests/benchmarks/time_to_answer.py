@@ -3,10 +3,10 @@
     python3 tests/benchmarks/time_to_answer.py runs spectral.csv 4:192 2:384 jax:384 --plot a.png
     python3 tests/benchmarks/time_to_answer.py runs spectral.csv 4:192 2:384 --stream 2
 
-Each SOLVER:CELLS is a run to t = 10, kept in a subfolder; a finished one is taken as it is. SOLVER
-is Squall's order, `jax` for JAX-CFD as in against_jax_cfd.py, or the name of another build of Squall
-on the PATH. The data are CSV with the columns t and kinetic_energy. The error is the r.m.s. miss of
--dE/dt over spans of 0.2, as a part of its peak. The time is that spent stepping.
+Each SOLVER:CELLS is a run to t = 10, kept in a subfolder; a finished one is taken as it is.
+SOLVER is Squall's order, `jax` for JAX-CFD as in against_jax_cfd.py, or the name of another build
+of Squall on the PATH. The data are CSV with the columns t and kinetic_energy. The error is the
+r.m.s. miss of -dE/dt over spans of 0.2, as a part of its peak. The time is that spent stepping.
 """
 
 import argparse
@@ -62,9 +62,15 @@ def by_jax_cfd(run: Path, cells: int, stream: float, wheels: Path | None) -> Any
         steps = math.ceil(SPAN * cells * (2 + stream) / 8)
         with tempfile.TemporaryDirectory() as folder:
             install_peer(folder, wheels)
-            energies, seconds = Peer(cells, "float64", steps, SPAN / steps).energies(stream, len(TIMES) - 1)
+            energies, seconds = Peer(cells, "float64", steps, SPAN / steps).energies(
+                stream, len(TIMES) - 1
+            )
         run.mkdir(parents=True, exist_ok=True)
-        kept.write_text(json.dumps({"steps": steps * (len(TIMES) - 1), "seconds": seconds, "energies": energies}))
+        kept.write_text(
+            json.dumps(
+                {"steps": steps * (len(TIMES) - 1), "seconds": seconds, "energies": energies}
+            )
+        )
     return json.loads(kept.read_text())
 
 
@@ -93,7 +99,10 @@ def main() -> None:
             found = by_squall(run, solver, cells, arguments.stream)
         error = error_of(np.array(found["energies"]), published)
         lines.setdefault(label, []).append((found["seconds"], error, cells))
-        print(f"| {label} | {cells}³ | {found['steps']} | {found['seconds']:.2f} | {error:.2%} |", flush=True)
+        print(
+            f"| {label} | {cells}³ | {found['steps']} | {found['seconds']:.2f} | {error:.2%} |",
+            flush=True,
+        )
     if arguments.plot:
         import plots  # only here is matplotlib needed
 
