@@ -95,7 +95,7 @@ struct PartialSums {
 // The same where each thread has one cell, as when no axis is summed over.
 template <class Term>
 struct SingleTerms {
-  static constexpr int resident_blocks = 8;
+  static constexpr int resident_blocks = 4;
 
   PartialSums<Term> all;
 
