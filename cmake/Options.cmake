@@ -60,7 +60,15 @@ if(SQUALL_CUDA)
   endif()
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+
+  # A cluster's module names NCCL by one of these variables.
+  set(nccl_hints $ENV{NCCL_ROOT} $ENV{NCCL_HOME} ${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT})
+  find_path(NCCL_INCLUDE_DIR nccl.h HINTS ${nccl_hints} PATH_SUFFIXES include)
+  find_library(NCCL_LIBRARY nccl HINTS ${nccl_hints} PATH_SUFFIXES lib lib64)
 endif()
+include(CMakeDependentOption)
+cmake_dependent_option(SQUALL_NCCL "Send from GPU to GPU (default: if NCCL is found)" ON
+  "SQUALL_CUDA;SQUALL_MPI;NCCL_INCLUDE_DIR;NCCL_LIBRARY" OFF)
 
 add_library(squall_options INTERFACE)
 target_include_directories(squall_options INTERFACE ${PROJECT_SOURCE_DIR})

@@ -9,3 +9,4 @@ dependencies:
   - cuda-cudart-static
   - libcublas-dev
   - libcufft-dev
+  - nccl

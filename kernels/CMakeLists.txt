@@ -5,7 +5,8 @@ pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
 # Each of these folders lists its simple kernels in a kernels.cpp: see core/compile.hpp.
 set(kernel_lists
-  boundary budget diagnostics forcing immersed linear momentum motion scalar statistics time turbulence)
+  boundary budget diagnostics forcing immersed linear momentum motion parallel scalar statistics
+  time turbulence)
 list(TRANSFORM kernel_lists REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/\\0/kernels.cpp)
 
 set(cpu_loops
@@ -43,6 +44,9 @@ if(CMAKE_CXX_FLAGS MATCHES "-march=" AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(squall_kernels PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-march=x86-64>)
 endif()
 
+if(NOT SQUALL_NCCL)
+  target_sources(squall_kernels PRIVATE core/no_links.cpp)
+endif()
 if(SQUALL_CUDA)
   add_subdirectory(gpu)
   target_link_libraries(squall_kernels PRIVATE squall_gpu squall_gpu_lists)

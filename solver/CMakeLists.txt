@@ -20,6 +20,7 @@ add_library(squall_solver STATIC
   case/metrics.cpp
   case/reactants.cpp
   case/sampling.cpp
+  case/smoothing_spline.cpp
   case/time_bounds.cpp
   case/time_dependence.cpp
   case/value_range.cpp
@@ -62,6 +63,7 @@ add_library(squall_solver STATIC
   immersed/misplacement.cpp
   immersed/regions.cpp
   immersed/sites.cpp
+  immersed/thin_parts.cpp
   immersed/wires.cpp
   motion/body_frame.cpp
   motion/body_motion.cpp
@@ -108,6 +110,7 @@ add_library(squall_solver STATIC
   time/outlook.cpp
   time/prescribed_values.cpp
   time/steadiness.cpp
+  time/step_limits.cpp
   time/stepper.cpp
 )
 target_link_libraries(squall_solver PUBLIC squall_kernels fmt::fmt)

@@ -53,6 +53,11 @@ Subdomain::Subdomain(const Case& of_case, int rank, int rank_count, bool is_on_g
   scheme = needs_wray ? &wray : &soonest_explicit_scheme(setup);
 }
 
+Subdomain::Subdomain(const Case& of_case, const Ranks& all, const Device& device)
+    : Subdomain(of_case, all.rank(), all.size(), device.is_gpu()) {
+  slab.has_neighbours = all.splits_mesh();
+}
+
 Needs needs_of(const Subdomain& local) {
   Needs all = Needs::none();
   for (const Feature* feature : features) {

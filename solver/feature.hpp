@@ -30,6 +30,7 @@ struct Subdomain {
   bool on_gpu;
 
   Subdomain(const Case& of_case, int rank, int rank_count, bool is_on_gpu);
+  Subdomain(const Case& of_case, const Ranks& all, const Device& device);
 
   [[nodiscard]] int stages() const { return scheme->stage_count(); }
   // Of so many values in the case's precision.

@@ -55,8 +55,7 @@ class Solver final : public Simulation {
  public:
   Solver(Case setup, Device& device, Ranks& ranks)
       : setup_(std::move(setup)),
-        state_(if_it_fits({setup_, ranks.rank(), ranks.size(), device.is_gpu()}, device, ranks),
-               device, ranks),
+        state_(if_it_fits({setup_, ranks, device}, device, ranks), device, ranks),
         eddy_viscosity_(setup_, state_),
         scalars_(setup_, state_, eddy_viscosity_.viscosity()),
         stepper_(setup_, state_, eddy_viscosity_, scalars_),
@@ -81,8 +80,9 @@ class Solver final : public Simulation {
     start_at(initial.time.value_or(0), false);
   }
 
-  void start_from(double time, const ArrayLoader& load,
-                  std::span<const std::string> held) override {
+  void start_from(double time, const ArrayLoader& load, std::span<const std::string> held,
+                  const StateNumbers& earlier) override {
+    if (state_.motion) state_.motion->load(earlier);
     std::vector<ArrayInfo> loaded = arrays(Quantity::face_velocity);
     for (int n = 0; n < scalars_.count(); ++n) {
       if (std::ranges::count(held, setup_.scalars[n].name) > 0) {

@@ -86,9 +86,10 @@ class Simulation {
   // Starts from Case::initial.
   virtual void start() = 0;
   // Starts from a velocity of the caller's: it asks for the arrays of Quantity::face_velocity.
-  // Then it asks for each scalar that `held` names; the others start from their expressions.
-  virtual void start_from(double time, const ArrayLoader& load,
-                          std::span<const std::string> held = {}) = 0;
+  // Then it asks for each scalar that `held` names; the others start from their expressions. A free
+  // body goes on from where it is in `earlier`, the state_numbers() of another run, if it is there.
+  virtual void start_from(double time, const ArrayLoader& load, std::span<const std::string> held,
+                          const StateNumbers& earlier) = 0;
   // Goes on from what state_numbers() and state_arrays() gave. Throws InputError if the case's
   // statistics can neither go on from there nor begin later.
   virtual void resume(const StateNumbers& numbers, const ArrayLoader& load) = 0;

@@ -26,13 +26,13 @@ template <class Real>
 State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
     : device(place),
       storage(place),
-      communicator(ranks, place),
       axes(local.axes),
       needs(needs_of(local)),
       grid(make_grid<Real>(local.setup, axes, local.slab, storage)),
       plan(local.diffusion),
       scheme(local.scheme),
       backend(make_backend<Real>(storage, grid.layout)),
+      communicator(ranks, place, *backend),
       fixed_bodies(local, storage),
       moving_walls(local.setup.has_moving_body()
                        ? std::make_unique<MovingWalls<Real>>(local, grid, fixed_bodies, *backend,
@@ -43,7 +43,7 @@ State<Real>::State(const Subdomain& local, Device& place, Ranks& ranks)
       pressure_faces(make_pressure_faces(local, grid, bodies.band, storage)),
       bulk(make_bulk_flow(local.setup, axes, bodies.fluid_volume, storage)),
       inflows(local, grid, *backend, storage, given.boundary),
-      pressure(local.setup, axes, grid, *backend, storage, communicator),
+      pressure(local, grid, *backend, storage, communicator),
       implicit(local, grid, *backend, storage, communicator),
       fields(needs.fields, grid.layout, storage),
       scratch(fields[scratch_name], grid.layout),
@@ -126,7 +126,10 @@ void State<Real>::advance(Stage<Real>& stage, std::span<const ScalarStage<Real>>
                                                  scheme->keeps_increment});
   }
   if (cut_faces) cut_faces->advance(stage, impulse_of(stage, interval));
-  fused == scalars.end() ? backend->advance(stage) : backend->advance(stage, *fused);
+  SendEnds send_ends;
+  if (needs.amends == Amends::nothing && !communicator.is_alone())
+    send_ends = [&] { send_whole_halo(stage.next); };
+  backend->advance(stage, fused == scalars.end() ? nullptr : &*fused, send_ends);
   if (backend->projects_in_place()) stage.potential = nullptr;
   if (cut_faces) cut_faces->place(stage, impulse_of(stage, interval));
   for (const FluidPart& part : parts) {
@@ -188,7 +191,9 @@ Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage,
   const Components<Real>& next = stage.next;
   if (motion) motion->find_sources(stage, interval.gives_rate());
   if (bulk.any()) sum_momentum(stage);
-  exchange_halo(communicator, grid, next[2], {0, grid.layout.radius});
+  const bool is_sent = needs.amends == Amends::nothing;
+  if (!is_sent) start_halo_exchange<Real>(communicator, grid, {{next[2], {0, grid.layout.radius}}});
+  communicator.finish_exchanges();
   const RetakeDivergence<Real> retake{stage};
   Unfinished<Real> rest;
   if (implicit.is_on() && needs.amends != Amends::anywhere) {
@@ -206,7 +211,7 @@ Unfinished<Real> State<Real>::take_divergence(const Stage<Real>& stage,
         retake);
   }
   if (motion) motion->take_sources(interval.gives_rate());
-  if (!projection) start_velocity_exchange(next);
+  if (!projection && !is_sent) start_velocity_exchange(next);
   return rest;
 }
 
@@ -233,19 +238,35 @@ template <class Real>
 void State<Real>::solve_pressure(const Unfinished<Real>& divergence,
                                  const Components<Real>& unprojected, Real* spare, Real* result,
                                  const PotentialWeights& weights) {
+  if (!outlets->are_several())
+    return pressure.solve_and_send(scratch.whole(spare), result, divergence,
+                                   first_potential_halo());
   pressure.solve(scratch.whole(spare), result, divergence);
   outlets->level(unprojected, result, weights);
+  start_halo_exchange<Real>(communicator, grid, {{result, first_potential_halo()}});
+}
+
+// The lowest plane may lie beyond the neighbour's own. It is passed on once that has its ghosts.
+template <class Real>
+Halo State<Real>::first_potential_halo() const {
+  const Halo halo = potential_halo(grid.layout);
+  return {has_thin_slabs_ ? ghost_width : halo.below, halo.above};
 }
 
 template <class Real>
 void State<Real>::fill_ghosts(const Components<Real>& unprojected, Real* its_potential,
                               double fraction, bool beyond_rows) {
-  const Halo halo = potential_halo(grid.layout);
-  // The lowest plane may lie beyond the neighbour's own. It is passed on once that has its ghosts.
-  const int passed_on = has_thin_slabs_ ? halo.below - ghost_width : 0;
-  exchange_halo(communicator, grid, its_potential, {halo.below - passed_on, halo.above});
+  start_halo_exchange<Real>(communicator, grid, {{its_potential, first_potential_halo()}});
+  fill_sent_ghosts(unprojected, its_potential, fraction, beyond_rows);
+}
+
+template <class Real>
+void State<Real>::fill_sent_ghosts(const Components<Real>& unprojected, Real* its_potential,
+                                   double fraction, bool beyond_rows) {
+  communicator.finish_exchanges();
   fill_own_ghosts(unprojected, its_potential, fraction, beyond_rows);
-  if (passed_on > 0) {
+  if (const int passed_on = potential_halo(grid.layout).below - first_potential_halo().below;
+      passed_on > 0) {
     exchange_halo(communicator, grid, its_potential - grid.layout.strides.of_plane(ghost_width),
                   {passed_on, 0});
   }
@@ -269,9 +290,14 @@ void State<Real>::fill_own_ghosts(const Components<Real>& unprojected, Real* its
 }
 
 template <class Real>
-void State<Real>::exchange_and_fill_ghosts(const Components<Real>& u, double fraction) {
+void State<Real>::send_whole_halo(const Components<Real>& u) {
   const Halo halo = velocity_halo(grid.layout);
   start_halo_exchange<Real>(communicator, grid, {{u[0], halo}, {u[1], halo}, {u[2], halo}});
+}
+
+template <class Real>
+void State<Real>::exchange_and_fill_ghosts(const Components<Real>& u, double fraction) {
+  send_whole_halo(u);
   fill_ghosts(u, potential, fraction);
 }
 

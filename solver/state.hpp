@@ -25,13 +25,13 @@ template <class Real>
 struct State {
   Device& device;
   Storage storage;
-  Communicator communicator;
   const Axes axes;
   const Needs needs;
   Grid<Real> grid;
   const DiffusionPlan plan;
   const TimeScheme* scheme;
   const std::unique_ptr<Backend<Real>> backend;
+  Communicator communicator;
   const Bodies<Real> fixed_bodies;
   const std::unique_ptr<const MovingWalls<Real>> moving_walls;  // if a body moves
   const Bodies<Real>& bodies;                                   // all of them
@@ -68,7 +68,8 @@ struct State {
   // The parts of a stage, in their order:
 
   // The explicit terms of the flow and of the scalars, and the velocity on open faces. The stage is
-  // left with no potential if its current velocity has been projected in place.
+  // left with no potential if its current velocity has been projected in place. If nothing
+  // will amend the result, its ghost planes set off while the rest is computed.
   void advance(Stage<Real>& stage, std::span<const ScalarStage<Real>> scalars,
                const StageInterval& interval);
   // The impulse of the carried pressure that goes with the stage. Without bodies it has only a
@@ -85,15 +86,18 @@ struct State {
     backend->reduce_into(result, reduction);
     communicator.all_reduce(result);
   }
-  // Less what moving walls push out. Also sums the momentum and, without bodies, sends the ghost
-  // planes off to travel during the pressure solve.
+  // Less what moving walls push out. Also sums the momentum and, without bodies, sends any ghost
+  // planes that are left off to travel during the pressure solve.
   Unfinished<Real> take_divergence(const Stage<Real>& stage, const StageInterval& interval);
   // Overwrites the field `spare`. With several outlets it amends `unprojected`, which is optional.
+  // It sends the result's halo, so fill_sent_ghosts() must follow.
   void solve_pressure(const Unfinished<Real>& divergence, const Components<Real>& unprojected,
                       Real* spare, Real* result, const PotentialWeights& weights);
   // Of a potential, and of the velocity that goes with it unless that is empty.
   void fill_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
                    bool beyond_rows = true);
+  void fill_sent_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
+                        bool beyond_rows = true);
   // The part of that which needs no other rank, and leaves out the outlets.
   void fill_own_ghosts(const Components<Real>& unprojected, Real* its_potential, double fraction,
                        bool beyond_rows = true);
@@ -107,6 +111,8 @@ struct State {
 
  private:
   void sum_momentum(const Stage<Real>& stage);
+  void send_whole_halo(const Components<Real>& u);
+  [[nodiscard]] Halo first_potential_halo() const;
 
   bool has_thin_slabs_;              // thinner than the widest halo
   DiffusingFields<Real> diffusing_;  // the velocity's components

@@ -107,6 +107,7 @@ add_executable(verification_tests
   solver/diagnostics/integrands_test.cpp
   solver/diagnostics/probes_test.cpp
   solver/forcing/drag_test.cpp
+  solver/parallel/own_neighbour_test.cpp
   solver/forcing/factorisation_test.cpp
   solver/immersed/bodies_test.cpp
   solver/immersed/contacts_test.cpp

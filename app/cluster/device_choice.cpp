@@ -64,11 +64,13 @@ void refuse_a_mixture(const Opened& own, const RankPlacement& place, Ranks& rank
   });
 }
 
-std::string route_of_messages(const Ranks& ranks) {
-  if (ranks.takes_gpu_memory()) return ", which takes messages from GPU memory";
-  return gpu_direct_setting().value_or(false)
-             ? ", which cannot take GPU memory, so messages pass through the host"
-             : ", with messages passing through the host";
+// Returns how messages will travel.
+std::string link_gpus(Ranks& ranks) {
+  constexpr const char* through_host = ", with messages passing through the host";
+  if (ranks.from_leader(wants_links() ? 1 : 0) == 0) return through_host;
+  const std::optional<std::string> hindrance = ranks.link_gpus();
+  return hindrance ? fmt::format("{} ({})", through_host, *hindrance)
+                   : ", with messages through NCCL";
 }
 
 }  // namespace
@@ -78,12 +80,11 @@ ChosenDevice open_device(const std::string& choice, Ranks& ranks) {
   Opened own;
   ranks.together([&] { own = open_own(choice, place); });
   const std::string name = own.device->name();
-  if (ranks.size() == 1) return {std::move(own.device), name + own.remark};
+  if (!ranks.splits_mesh()) return {std::move(own.device), name + own.remark};
 
   refuse_a_mixture(own, place, ranks);
-  std::string description =
-      fmt::format("{} ranks of {}{}", ranks.size(), mpi_library(),
-                  own.device->is_gpu() ? route_of_messages(ranks) : own.remark);
+  std::string description = fmt::format("{} ranks of {}{}", ranks.size(), mpi_library(),
+                                        own.device->is_gpu() ? link_gpus(ranks) : own.remark);
   for (const std::string& line : ranks.gather(
            fmt::format("\n  rank {} on {}: {}{}", ranks.rank(), place.host, name, own.which_gpu))) {
     description += line;

@@ -14,6 +14,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "kernels/core/links.hpp"
 #include "solver/errors.hpp"
 
 namespace squall {
@@ -86,10 +87,9 @@ std::optional<std::string> gpu_mask() {
   return "CUDA_VISIBLE_DEVICES=" + value;
 }
 
-std::optional<bool> gpu_direct_setting() {
+bool wants_links() {
   const std::string value = variable("SQUALL_GPU_DIRECT");
-  if (value.empty()) return std::nullopt;
-  if (value == "0" || value == "1") return value == "1";
+  if (value.empty() || value == "0" || value == "1") return value != "0" && has_links();
   throw InputError(fmt::format("SQUALL_GPU_DIRECT={} is neither 0 nor 1", value));
 }
 

@@ -23,9 +23,9 @@ std::optional<std::string> gpu_grant();
 // The variable that says which of a node's GPUs this process sees, as NAME=VALUE.
 std::optional<std::string> gpu_mask();
 
-// What SQUALL_GPU_DIRECT says of handing GPU memory straight to MPI, if it is set. Throws
+// Whether messages go from GPU to GPU: if the build has NCCL, unless SQUALL_GPU_DIRECT is 0. Throws
 // InputError for any value but 0 and 1.
-std::optional<bool> gpu_direct_setting();
+bool wants_links();
 
 bool job_was_requeued();
 

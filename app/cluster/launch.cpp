@@ -43,7 +43,7 @@ std::unique_ptr<Ranks> join(const Launch& launch) {
   if (!may_start_mpi(launch)) refuse(launch, unconnected);
   // Started after MPI, a parallel HDF5 would clean up in MPI_Finalize, which a full disk crashes.
   start_hdf5();
-  std::unique_ptr<Ranks> ranks = join_mpi(gpu_direct_setting().value_or(true));
+  std::unique_ptr<Ranks> ranks = join_mpi();
   if (ranks->size() == 1 && launch.copies > 1) refuse(launch, unconnected);
   return ranks;
 }
@@ -51,6 +51,7 @@ std::unique_ptr<Ranks> join(const Launch& launch) {
 }  // namespace
 
 ExitCode on_every_rank(const std::function<ExitCode(Ranks&)>& work) {
+  if (!variable("SQUALL_TEST_OWN_NEIGHBOUR").empty()) return work(*own_neighbour());
   const Launch launch = find_launch();
   const bool asks_mpi = launch.may_be_more && may_start_mpi(launch);
   if (launch.copies <= 1 && !asks_mpi) return work(alone());

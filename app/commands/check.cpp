@@ -114,21 +114,22 @@ void print_split(const Case& setup, int ranks, Log& log) {
   print("ranks", describe_split(setup, ranks));
   print("  traffic", fmt::format("{} in {} messages from each rank, every step",
                                  describe_bytes(traffic.bytes), traffic.messages));
-  print("  model", fmt::format("{:.0f}% efficient on H100s over 25 GB/s links; {:.0f}% with "
-                               "a CUDA-aware MPI",
-                               100 * modelled_efficiency(setup, ranks, Route::through_host),
-                               100 * modelled_efficiency(setup, ranks, Route::direct)));
+  const auto percent = [&](Route route) { return 100 * modelled_efficiency(setup, ranks, route); };
+  print("  model",
+        fmt::format("{:.0f}% efficient on H100s over NVLink, {:.0f}% over a network of "
+                    "25 GB/s, and {:.0f}% there without NCCL",
+                    percent(Route::nvlink), percent(Route::network), percent(Route::through_host)));
 
   constexpr double good = 0.8;
-  // Only a job can ask its MPI library what it takes.
-  const Route route = gpu_direct_setting().value_or(false) ? Route::direct : Route::through_host;
+  const Route route = wants_links() ? Route::network : Route::through_host;
   if (modelled_efficiency(setup, ranks, route) >= good) return;
   int most = 1;
   while (modelled_efficiency(setup, most + 1, route) >= good) ++most;
-  log.warn(fmt::format(
-      "these slabs are thin for GPUs: by the model in docs/parallel.md, at most {} {} this mesh "
-      "{:.0f}% efficient",
-      most, most == 1 ? "rank keeps" : "ranks keep", 100 * good));
+  log.warn(
+      fmt::format("these slabs are thin for GPUs on a network: by the model in docs/parallel.md, "
+                  "at most {} {} this mesh "
+                  "{:.0f}% efficient",
+                  most, most == 1 ? "rank keeps" : "ranks keep", 100 * good));
 }
 
 std::string describe_slice(const Case& setup, const Slice& slice) {

@@ -88,6 +88,8 @@ void check_against_cpu(Checklist& list, const std::vector<NamedCase>& cases, std
       for (const auto& [name, relative] : comparison.differences) {
         figures += fmt::format("{}{} {:.1e}", figures.empty() ? "" : "  ", name, relative);
       }
+      if (comparison.tolerance > tolerance(precision))
+        figures += fmt::format("  (up to {:g}, as a body moves)", comparison.tolerance);
       return Finding{comparison.agrees(), figures};
     });
   }

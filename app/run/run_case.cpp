@@ -161,7 +161,7 @@ Summary run_case(const RunRequest& request, Device& device, Log& log, Ranks& ran
       log.info("its averages counted the inside of bodies; new ones begin here");
     }
   }
-  RunOutput output(folder, loaded, summary.version, from, device, *pool, ranks);
+  RunOutput output(folder, loaded, summary.version, from, *pool, ranks);
   plan.checkpoint.reset();  // an open file would keep its room on the disk once removed
 
   Summary last = run_to_end({request, *simulation, loop, output, summary, wall}, log, ranks);

@@ -95,7 +95,9 @@ std::unique_ptr<Simulation> run_on(Device& device, const Case& setup, std::int64
 Comparison compare_devices(const Case& setup, std::int64_t steps, Device& candidate,
                            Device& reference) {
   const auto first = run_on(candidate, setup, steps);
-  return compare(*first, *run_on(reference, setup, steps), setup);
+  Comparison found = compare(*first, *run_on(reference, setup, steps), setup);
+  if (setup.has_moving_body()) found.tolerance = std::max(found.tolerance, tolerance_of_motion);
+  return found;
 }
 
 }  // namespace squall

@@ -22,6 +22,8 @@ struct Difference {
 constexpr double tolerance(Precision precision) {
   return precision == Precision::float64 ? 1e-11 : 1e-4;
 }
+// Each device cuts the cells of a moving body by itself, in single precision.
+inline constexpr double tolerance_of_motion = 1e-5;
 
 struct Comparison {
   std::vector<Difference> differences;

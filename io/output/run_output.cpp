@@ -53,8 +53,7 @@ std::unique_ptr<BufferPool> make_output_pool(const Case& setup, const Device& de
 }
 
 RunOutput::RunOutput(const RunFolder& folder, const LoadedCase& loaded, const std::string& version,
-                     const CheckpointHeader* from, const Device& device, BufferPool& pool,
-                     Ranks& ranks)
+                     const CheckpointHeader* from, BufferPool& pool, Ranks& ranks)
     : folder_(folder),
       loaded_(loaded),
       run_(provenance_of(loaded, version)),
@@ -75,8 +74,6 @@ RunOutput::RunOutput(const RunFolder& folder, const LoadedCase& loaded, const st
                continues_statistics(from, setup) ? from : nullptr);
   }
   ranks.by_leader([&] { cut_back(from); });
-  // While the writer polls MPI it also advances the solver's messages, which may lie on the GPU.
-  if (ranks.takes_gpu_memory()) post([&device] { device.bind_thread(); });
   if (setup.bodies.empty()) return;
   post_to_leader([this, count = surface_tally_.count] {
     surfaces_ = std::make_unique<SurfaceFiles>(folder_, loaded_.setup, run_, count);

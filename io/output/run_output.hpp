@@ -33,7 +33,7 @@ class RunOutput {
  public:
   // Cuts the folder's results back to the checkpoint `from`, or to nothing if that is null.
   RunOutput(const RunFolder& folder, const LoadedCase& loaded, const std::string& version,
-            const CheckpointHeader* from, const Device& device, BufferPool& pool, Ranks& ranks);
+            const CheckpointHeader* from, BufferPool& pool, Ranks& ranks);
 
   // The add_ methods do nothing for a step that is already on record.
   void add_row(const std::vector<double>& values);

@@ -172,6 +172,8 @@ void EarlierFlow::check(const Warn& warn) const {
     throw InputError(
         fmt::format("its time, {}, is past time.end = {}", start_time_, *setup_.time.end));
   }
+  if (setup_.has_free_body() && snapshot_ && !user_field_)
+    warn("initial.from is no checkpoint, so the free bodies start anew, where the case puts them");
   for (int axis = 0; axis < source_.mesh.dimensions; ++axis) {
     const std::vector<double>& from = source_.mesh.faces[axis];
     const std::vector<double>& to = setup_.mesh.faces[axis];
@@ -382,7 +384,7 @@ std::unique_ptr<Simulation> EarlierFlow::start(Device& device, Ranks& ranks) con
     return holds(name) ? read_plane(name, source_.mesh.cells(2) / 2) : Plane();
   };
   auto simulation = make_simulation(with_references(setup_, state, middle_plane), device, ranks);
-  simulation->start_from(start_time_, load, held);
+  simulation->start_from(start_time_, load, held, state);
   return simulation;
 }
 

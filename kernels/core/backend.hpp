@@ -28,6 +28,10 @@ template <class Real>
 using RealModesTransform =
     std::function<void(Real* from, Real* to, const Unfinished<Real>& divergence)>;
 
+// Is called once a stage has queued the planes at the slab's two ends, as far as its stencil
+// reaches. A back end may compute the other planes afterwards. Optional.
+using SendEnds = std::function<void()>;
+
 // The simple kernels of the Launcher, and those for which each device has tuned loops of its own.
 // Once planned, no operation allocates device memory, and only reductions to the host wait.
 template <class Real>
@@ -38,14 +42,14 @@ class Backend : public Launcher {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  // The divergence is whole only after the second call, which needs the upper neighbour's face.
-  virtual void advance(const Stage<Real>& stage) = 0;
+  // The divergence is whole only after the second call, which needs the upper neighbour's face. A
+  // scalar may go along, so that a device reads the velocity only once for both.
+  virtual void advance(const Stage<Real>& stage, const ScalarStage<Real>* scalar,
+                       const SendEnds& send_ends) = 0;
   virtual void finish_divergence(const Stage<Real>& stage) = 0;
   // Between those two: does what the first did for the divergence again, in a region amended since.
   virtual void retake_divergence(const Stage<Real>& stage, const Region& region) = 0;
   virtual void advance(const ScalarStage<Real>& stage) = 0;
-  // Both, from the same velocity, which a device may then read only once.
-  virtual void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) = 0;
 
   // Whether a Stage leaves its current velocity projected.
   [[nodiscard]] virtual bool projects_in_place() const = 0;

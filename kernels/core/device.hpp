@@ -28,10 +28,6 @@ class Device {
   // The peak rate of arithmetic in single precision over that in double.
   [[nodiscard]] virtual int single_to_double_rate() const { return 2; }
 
-  // Makes this the calling thread's GPU, for libraries that ask CUDA which that is. Any thread may
-  // call this.
-  virtual void bind_thread() const {}
-
   // Declares that concurrent cases share this GPU. Simulations created afterwards then favour the
   // GPU's throughput over their own speed; their results are the same bit for bit.
   virtual void set_shares_device(bool /*shares_device*/) {}

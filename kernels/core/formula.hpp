@@ -32,7 +32,8 @@ SQUALL_INLINE constexpr int operand_count(Op op) {
 }
 
 // A view of a function that is linear between its knots, and holds its end values beyond them.
-// Where knots share an argument it jumps, and has the last one's value.
+// Where knots share an argument it jumps, and has the last one's value. With curvatures it is a
+// cubic spline instead.
 struct PiecewiseLinear {
   struct Knot {
     double argument = 0;
@@ -41,6 +42,7 @@ struct PiecewiseLinear {
 
   const Knot* knots = nullptr;  // in the order of their arguments
   int count = 0;
+  const double* curvatures = nullptr;  // the second derivative at each knot
 
   // The number of knots at or before an argument, by bisection.
   [[nodiscard]] SQUALL_INLINE int knots_up_to(double argument) const {
@@ -63,8 +65,12 @@ struct PiecewiseLinear {
     const Knot before = knots[next - 1];
     if (next == count) return before.value;
     const Knot after = knots[next];
-    const double share = (argument - before.argument) / (after.argument - before.argument);
-    return before.value + share * (after.value - before.value);
+    const double width = after.argument - before.argument;
+    const double share = (argument - before.argument) / width;
+    const double on_chord = before.value + share * (after.value - before.value);
+    if (curvatures == nullptr) return on_chord;
+    return on_chord - width * width / 6 * share * (1 - share) *
+                          ((2 - share) * curvatures[next - 1] + (1 + share) * curvatures[next]);
   }
 };
 

@@ -41,16 +41,17 @@ class CpuBackend final : public Backend<Real> {
  public:
   explicit CpuBackend(const Layout& layout) : row_momentum_(row_count(layout.interior())) {}
 
-  void advance(const Stage<Real>& stage) override { cpu::advance(stage, std::span(row_momentum_)); }
+  void advance(const Stage<Real>& stage, const ScalarStage<Real>* scalar,
+               const SendEnds& send_ends) override {
+    if (scalar != nullptr) advance(*scalar);
+    cpu::advance(stage, std::span(row_momentum_));
+    if (send_ends) send_ends();
+  }
   void finish_divergence(const Stage<Real>& stage) override { cpu::finish_divergence(stage); }
   void retake_divergence(const Stage<Real>& stage, const Region& region) override {
     cpu::for_each(region, RetakeDivergence<Real>{stage});
   }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(stage); }
-  void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
-    advance(scalar);
-    advance(stage);
-  }
 
   [[nodiscard]] bool projects_in_place() const override { return true; }
   [[nodiscard]] bool wraps_rows(const Grid<Real>& /*grid*/) const override { return false; }

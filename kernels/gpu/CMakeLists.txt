@@ -17,6 +17,11 @@ add_library(squall_gpu OBJECT
 )
 # The static runtime looks for the driver only when asked, so the program starts without one.
 target_link_libraries(squall_gpu PRIVATE squall_options CUDA::cudart_static CUDA::cufft CUDA::cublas)
+if(SQUALL_NCCL)
+  target_sources(squall_gpu PRIVATE links.cpp)
+  target_include_directories(squall_gpu SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
+  target_link_libraries(squall_gpu PRIVATE ${NCCL_LIBRARY})
+endif()
 
 # The lists of simple kernels, as CUDA. Tools that read compile_commands.json get them as C++ only.
 set_source_files_properties(${kernel_lists} PROPERTIES LANGUAGE CUDA)

@@ -17,8 +17,7 @@ class GpuBackend final : public Backend<Real> {
         queue_(queue_of(storage.device())),
         stage_(storage, layout),
         host_accumulators_(storage.device().allocate_host(
-            std::max(most_reduction_blocks,
-                     most_marches<Real>(layout.cells, queue_.multiprocessors)) *
+            std::max(most_reduction_blocks, most_marches<Real>(layout.cells, queue_)) *
             largest_accumulator)),
         context_{queue_, storage.allocate<std::byte>(most_reduction_blocks * largest_accumulator),
                  host_accumulators_.get()},
@@ -26,15 +25,16 @@ class GpuBackend final : public Backend<Real> {
     this->gpu_ = &context_;
   }
 
-  void advance(const Stage<Real>& stage) override { stage_.advance(stage); }
+  void advance(const Stage<Real>& stage, const ScalarStage<Real>* scalar,
+               const SendEnds& send_ends) override {
+    scalar == nullptr ? stage_.advance(stage, send_ends)
+                      : stage_.advance(stage, *scalar, send_ends);
+  }
   void finish_divergence(const Stage<Real>& stage) override { stage_.add_tile_edges(stage); }
   void retake_divergence(const Stage<Real>& stage, const Region& region) override {
     stage_.retake_divergence(stage, region);
   }
   void advance(const ScalarStage<Real>& stage) override { advance_scalar(queue_, stage); }
-  void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) override {
-    stage_.advance(stage, scalar);
-  }
 
   [[nodiscard]] bool projects_in_place() const override { return false; }
   [[nodiscard]] bool wraps_rows(const Grid<Real>& grid) const override {

@@ -56,8 +56,9 @@ class Gpu final : public Device {
 
   [[nodiscard]] Queue queue() const {
     // A kernel that starts early and waits would take multiprocessors from concurrent cases.
-    return {stream_.get(), card_.multiProcessorCount,
-            static_cast<int>(card_.sharedMemPerBlockOptin), shares_device_,
+    return {{card_.multiProcessorCount, static_cast<int>(card_.sharedMemPerBlockOptin)},
+            stream_.get(),
+            shares_device_,
             records_early_starts_ && !shares_device_};
   }
   void set_shares_device(bool shares_device) override { shares_device_ = shares_device; }
@@ -79,8 +80,6 @@ class Gpu final : public Device {
     return ratio;
   }
 
-  void bind_thread() const override { check(cudaSetDevice(index_), "to open the GPU"); }
-
   [[nodiscard]] Memory allocate(std::size_t bytes) override {
     void* block = nullptr;
     check(cudaMalloc(&block, std::max<std::size_t>(bytes, 1)), "to allocate GPU memory");
@@ -91,7 +90,7 @@ class Gpu final : public Device {
 
   [[nodiscard]] Memory allocate_host(std::size_t bytes) const override {
     void* block = nullptr;
-    bind_thread();
+    check(cudaSetDevice(index_), "to open the GPU");  // for the calling thread
     check(cudaMallocHost(&block, std::max<std::size_t>(bytes, 1)), "to allocate pinned memory");
     return {static_cast<std::byte*>(block), cudaFreeHost};
   }
@@ -123,7 +122,8 @@ class Gpu final : public Device {
     check(cudaStreamEndCapture(stream, &captured), "to record a step");
     const Owner<cudaGraph_t, cudaGraphDestroy> graph(captured);
     cudaGraphExec_t instance = nullptr;
-    check(cudaGraphInstantiate(&instance, graph.get()), "to record a step");
+    check(cudaGraphInstantiate(&instance, graph.get(), cudaGraphInstantiateFlagUseNodePriority),
+          "to record a step");
     return [stream, owned = std::shared_ptr<CUgraphExec_st>(instance, cudaGraphExecDestroy)] {
       check(cudaGraphLaunch(owned.get(), stream), "to launch a step");
     };

@@ -5,6 +5,15 @@
 
 namespace squall::gpu {
 
+namespace {
+__global__ void do_nothing() {}
+}  // namespace
+
+void bar_early_start(cudaStream_t stream) {
+  do_nothing<<<1, 1, 0, stream>>>();
+  check(cudaGetLastError(), "to launch a kernel");
+}
+
 #if CUDART_VERSION >= 12040
 
 namespace {
@@ -12,9 +21,6 @@ namespace {
 __global__ void set_condition(cudaGraphConditionalHandle condition, const int* flag) {
   cudaGraphSetConditional(condition, *flag != 0 ? 1 : 0);
 }
-
-// A kernel that starts early must follow a kernel, and not a conditional node.
-__global__ void do_nothing() {}
 
 constexpr const char* recording = "to record a loop";
 
@@ -64,8 +70,7 @@ void record_loop(cudaStream_t stream, const int* flag, const std::function<void(
   check(cudaStreamEndCapture(stream, &inner), recording);
 
   check(cudaStreamBeginCaptureToGraph(stream, step, &node, nullptr, 1, mode), recording);
-  do_nothing<<<1, 1, 0, stream>>>();
-  check(cudaGetLastError(), recording);
+  bar_early_start(stream);
 }
 
 #else

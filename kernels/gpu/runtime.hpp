@@ -11,6 +11,7 @@
 
 #include "kernels/core/device.hpp"
 #include "kernels/core/index.hpp"
+#include "kernels/gpu/card.hpp"
 
 namespace squall::gpu {
 
@@ -26,10 +27,8 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>,
                               std::integral_constant<decltype(Destroy), Destroy>>;
 
 // Where a GPU Device's work goes, and the limits of its card.
-struct Queue {
+struct Queue : Card {
   cudaStream_t stream;
-  int multiprocessors;
-  int shared_bytes;    // the most shared memory that a block may ask for
   bool shares_device;  // whether concurrent cases run on the same GPU
   bool starts_early;   // whether a kernel may start while the previous one still runs
 

@@ -8,6 +8,10 @@
 
 namespace squall {
 
+// A flow that is slower is at rest: the squares of its speeds would underflow.
+template <class Real>
+inline constexpr double least_speed = sizeof(Real) == sizeof(float) ? 1e-17 : 1e-100;
+
 // Of the band's cells, each times its volume.
 struct ResidualSums {
   double net = 0;        // the size of the residual

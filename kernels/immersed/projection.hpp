@@ -107,7 +107,8 @@ struct FirstResidualReduction {
       if (held[c]) residual += bulk * cut.of_bulk(near, c);
       const double area = size * grid.axis[c].inv_width[near.cell[c]];
       sums.round_off += std::fabs(potential[at]) * grid.axis[c].inv_gap[near.cell[c]] * area *
-                        std::numeric_limits<Real>::epsilon();
+                            std::numeric_limits<Real>::epsilon() +
+                        least_speed<Real> * area;
       if (velocity[c] == nullptr || cut.band.apertures[c].values[at] == 0) continue;
       const Real taken =
           cut.slope([&](std::int64_t place) { return potential[place]; }, near.cell, c, 0) -

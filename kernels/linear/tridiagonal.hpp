@@ -173,6 +173,7 @@ constexpr int rows_per_partition(int rows, bool on_gpu) {
 template <class Real>
 struct TridiagonalSystems {
   Real* values = nullptr;  // [row][column]: r on entry, x on return
+  int pitch = 0;           // from row to row
   int columns = 0;
   int rows = 0;
   int rows_per_partition = 0;
@@ -188,7 +189,7 @@ struct TridiagonalSystems {
     return divide_up(rows, rows_per_partition);
   }
   [[nodiscard]] SQUALL_INLINE std::int64_t at(int row, int column) const {
-    return std::int64_t{row} * columns + column;
+    return std::int64_t{row} * pitch + column;
   }
   // From node k - 1 to node k.
   [[nodiscard]] SQUALL_INLINE Segment<Real> row(int k, Real lambda, Real r) const {
@@ -217,6 +218,18 @@ struct ReducedSystem {
         [&](std::int64_t n, const EndValues<Real>& partition) {
           ends[n * columns + column] = partition;
         });
+  }
+};
+
+// The low end of a slab's lines is the last row of the slab before it. Launch over a list of the
+// columns.
+template <class Real>
+struct CopyLowEnds {
+  const EndValues<Real>* ends;
+  Real* row;
+
+  SQUALL_INLINE void operator()(const Index& launched) const {
+    row[List::item(launched)] = ends[List::item(launched)].low;
   }
 };
 

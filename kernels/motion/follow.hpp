@@ -8,7 +8,7 @@ namespace squall {
 
 // Gives a cell that a wall has uncovered the mean of those beside it. Launch over the band.
 template <class Real>
-struct FillFreshCells {
+struct FillFromNeighbours {
   Grid<Real> grid;
   Band band;
   Mask mask;

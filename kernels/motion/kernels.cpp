@@ -25,7 +25,7 @@ SQUALL_KERNELS(DescribeScalarContacts);
 SQUALL_KERNELS(FindCutDiffusion);
 
 SQUALL_KERNELS(AdvanceMovingFaces);
-SQUALL_KERNELS(FillFreshCells);
+SQUALL_KERNELS(FillFromNeighbours);
 SQUALL_KERNELS(FollowWalls);
 SQUALL_KERNELS(FindCarriedRates);
 SQUALL_REDUCTIONS(FindWallSources);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/core/formula.hpp"
+#include "kernels/linear/invert.hpp"
 #include "kernels/motion/placement.hpp"
 #include "kernels/time/control.hpp"
 
@@ -26,11 +27,12 @@ struct MotionLaw {
   std::array<bool, 6> is_free{};
   // Of a free body:
   double mass = 0;
-  double volume = 0;
-  Point centroid{};  // from the pivot, in its own axes
-  Matrix inertia{};  // about that centroid, likewise
+  double volume = 0;  // of the fluid that it displaces; negative for what it holds
+  Point centroid{};   // from the pivot, in its own axes
+  Matrix inertia{};   // about that centroid, likewise
   Point gravity{};
-  std::array<Formula, 3> forcing;  // of the fluid, where that is uniform
+  std::array<Formula, 3> forcing;  // of the fluid, unless it is a drag or reads a scalar
+  Point domain_start{};
   Screw stiffness{};
   Screw damping{};
 
@@ -85,19 +87,30 @@ struct MotionLaw {
   }
 
   // All but the flow's force: weight, buoyancy, springs and dampers, less what the spin and the
-  // prescribed freedoms take. A uniform forcing stands for a pressure gradient, so it acts on the
-  // displaced fluid's mass.
+  // prescribed freedoms take. The forcing of a fluid at rest stands for a pressure gradient, so it
+  // acts on the displaced fluid's mass. What a velocity adds, as in Coriolis's force, acts on its
+  // own.
   [[nodiscard]] SQUALL_INLINE Screw own_load(const BodyState& state, const Control& control,
                                              double time) const {
     const Matrix rotation = state.turn.matrix();
     const Point arm = rotation.times(centroid);
     const Point spin = state.velocity.about();
     Point force{};
-    Variables variables{};
-    variables[time_variable] = time;
-    for (int d = 0; d < 3; ++d)
-      force[d] = (mass - volume) * gravity[d] +
-                 volume * (forcing[d](variables) + control.bulk_acceleration[d]);
+    Variables still{};
+    still[time_variable] = time;
+    for (int d = 0; d < 3; ++d) {
+      const double period = at_rest.period[d];
+      const double at = at_rest.pivot[d] + state.shift[d] + arm[d];
+      still[position_variable + d] =
+          period > 0 ? at - period * std::floor((at - domain_start[d]) / period) : at;
+    }
+    Variables moving = still;
+    for (int d = 0; d < 3; ++d) moving[velocity_variable + d] = state.velocity.at(arm)[d];
+    for (int d = 0; d < 3; ++d) {
+      const double push = forcing[d](still);
+      force[d] = (mass - volume) * gravity[d] + volume * (push + control.bulk_acceleration[d]) +
+                 mass * (forcing[d](moving) - push);
+    }
     add_to(force, cross(spin, cross(spin, arm)), -mass);
     Screw load = Screw::acting_at(arm, force);
     load.merge(
@@ -112,8 +125,7 @@ struct MotionLaw {
     return load;
   }
 
-  // The inverse of the mass matrix in the free freedoms, with `added` on its diagonal, by
-  // Gauss-Jordan elimination in place.
+  // The inverse of the mass matrix in the free freedoms, with `added` on its diagonal.
   [[nodiscard]] SQUALL_INLINE std::array<Screw, 6> mobility(const Matrix& rotation,
                                                             const Screw& added) const {
     std::array<Screw, 6> rows{};
@@ -124,18 +136,7 @@ struct MotionLaw {
       rows[n][n] += added[n];
       for (int m = 0; m < 6; ++m) rows[n][m] = is_free[m] ? rows[n][m] : 0;
     }
-    for (int n = 0; n < 6; ++n) {
-      if (!is_free[n]) continue;
-      const double inverse = 1 / rows[n][n];
-      rows[n][n] = 1;
-      for (double& entry : rows[n]) entry *= inverse;
-      for (int m = 0; m < 6; ++m) {
-        if (m == n) continue;
-        const double factor = rows[m][n];
-        rows[m][n] = 0;
-        rows[m].merge(rows[n], -factor);
-      }
-    }
+    invert(rows, 6);
     return rows;
   }
 

@@ -70,6 +70,10 @@ struct PushReduction {
   double level;                         // to be taken from the field
   const WallFriction<Real>* frictions;  // optional: their carried part is added
   int body;
+  // Within a step: the level of the pressure faces, which the field lacks, and its fraction of the
+  // step.
+  Formula lacking{};
+  double fraction = 0;
 
   [[nodiscard]] Region region() const { return cut.band.region(); }
 
@@ -79,8 +83,11 @@ struct PushReduction {
     if (wall.body != body || !wall.is_beside) return;
     const BandCell& near = cut.band.cells[n];
     const std::int64_t at = cut.grid.offset(near.cell);
+    Variables when{};
+    if (lacking.varies()) when[time_variable] = cut.guess.step->clock.at(fraction);
     const double value =
-        (kind == Pushing::change_over_guess ? cut.change_of(field)(at) : field[at]) - level;
+        (kind == Pushing::change_over_guess ? cut.change_of(field)(at) : field[at]) - level +
+        lacking(when);
     sums.merge(
         Screw::acting_at(cut.band.moving.placements[body].arm(cut.grid, near.cell),
                          kind == Pushing::pressure ? wall.area_vector() : cut.yielding_area(n)),

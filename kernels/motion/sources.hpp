@@ -80,8 +80,8 @@ struct FindWallSources {
     if (rates[0] == nullptr) velocity.merge(body.velocity);
     if (rates[0] != nullptr && !body.travels) velocity.merge(body.acceleration);
     const Point speed = velocity.at(arm);
-    double source = dot(cut.area_vector(), speed) +
-                    dot(projection.yielding_area(n), band.moving.responses[cut.body].kick.at(arm));
+    const Point kick = band.moving.responses[cut.body].kick.at(arm);
+    double source = dot(cut.area_vector(), speed) + dot(projection.yielding_area(n), kick);
     const bool adds_rate = rates[0] != nullptr && body.travels;  // which the rates hold
     const double swept =
         source + (adds_rate ? dot(cut.area_vector(), body.acceleration.at(arm)) : 0);
@@ -97,7 +97,7 @@ struct FindWallSources {
     sources[n] = static_cast<Real>(source);
     const double size = volume(grid.spacings(cell), no_component);
     sums.merge({source * size, swept * size, norm(cut.area_vector()) * size,
-                norm(cut.area_vector()) * norm(speed) * size});
+                norm(cut.area_vector()) * (norm(speed) + norm(kick) + least_speed<Real>)*size});
     for (int d = 0; d < 3 && rates[0] == nullptr; ++d)
       sums.momentum[d] += cut.excess[d] * speed[d] * size;
   }

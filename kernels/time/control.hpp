@@ -115,7 +115,7 @@ struct StepRates {
     reactions = {};
   }
 
-  void merge(const StepRates& other) {
+  SQUALL_INLINE void merge(const StepRates& other) {
     for (int n = 0; n < most_stages; ++n) {
       flow[n].merge(other.flow[n]);
       scalar[n].merge(other.scalar[n]);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/immersed/transfer.hpp"
+#include "kernels/linear/invert.hpp"
 #include "solver/boundary/openings.hpp"
 #include "solver/boundary/outlet_numbers.hpp"
 #include "solver/immersed/regions.hpp"
@@ -14,22 +15,6 @@
 
 namespace squall {
 namespace {
-
-using Matrix = decltype(OutletBalance::levelling);
-
-// Gauss-Jordan elimination in place; the matrix is definite, so it needs no pivoting. LAPACK's
-// rounding depends on the processor, and this must repeat bit for bit on any node.
-void invert(Matrix& matrix, int order) {
-  for (int p = 0; p < order; ++p) {
-    const double pivot = std::exchange(matrix[p][p], 1);
-    for (double& entry : matrix[p]) entry /= pivot;
-    for (int row = 0; row < order; ++row) {
-      if (row == p) continue;
-      const double factor = std::exchange(matrix[row][p], 0);
-      for (int n = 0; n < order; ++n) matrix[row][n] -= factor * matrix[p][n];
-    }
-  }
-}
 
 Costs open_face_costs(const Subdomain& local) {
   Costs costs{.traffic = {.gathers = local.stages()}};  // of the flux through the boundary
@@ -195,7 +180,7 @@ void Outlets<Real>::level(const Components<Real>& unprojected, Real* potential,
   if (potentials_.empty()) return;
   Backend<Real>& backend = *state_.backend;
   const Layout& layout = state_.grid.layout;
-  state_.communicator.finish_exchange();
+  state_.communicator.finish_exchanges();
   backend.reduce_into(&balance_->pressures, reduction_of(potential));
   state_.communicator.all_reduce(&balance_->pressures);
   backend.for_each(

@@ -96,7 +96,8 @@ Expression Axes::to_internal(const Expression& expression) const {
   return Expression(std::move(code));
 }
 
-Slab::Slab(const Axes& axes, int rank, int ranks) : number(rank), count(ranks) {
+Slab::Slab(const Axes& axes, int rank, int ranks)
+    : number(rank), count(ranks), has_neighbours(ranks > 1) {
   const int all = axes.cells[slab_axis];
   const int most = std::max(1, all / axes.least_planes);
   if (ranks > most) {

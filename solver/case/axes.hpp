@@ -47,6 +47,7 @@ struct Slab {
   int planes;
   int number;  // of this slab, which is its rank
   int count;   // of all slabs
+  bool has_neighbours;
 
   // Throws InputError if there are too many ranks.
   Slab(const Axes& axes, int rank, int ranks);

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <span>
 #include <utility>
+
+#include "solver/case/smoothing_spline.hpp"
 
 namespace squall {
 namespace {
@@ -77,11 +80,18 @@ void TableBounds::merge(const TableBounds& other) {
   step = std::min(step, other.step);
 }
 
-DataTable::DataTable(std::vector<Knot> rows, std::string fingerprint)
-    : rows_(std::move(rows)), fingerprint_(std::move(fingerprint)), bends_(rows_.size()) {
+DataTable::DataTable(std::vector<Knot> rows, std::string fingerprint, std::vector<double> of_spline)
+    : rows_(std::move(rows)),
+      curvatures_(std::move(of_spline)),
+      fingerprint_(std::move(fingerprint)),
+      bends_(rows_.size()) {
   knots = rows_.data();
   count = static_cast<int>(rows_.size());
   find_bends();
+  if (!curvatures_.empty()) {
+    curvatures = curvatures_.data();
+    bends_.front().is_corner = bends_.back().is_corner = true;  // where the body starts and stops
+  }
   for (int items = count; items >= block; items /= block) {
     std::vector<TableBounds> level(items / block);
     for (int n = 0; n < items / block * block; ++n) {
@@ -89,6 +99,19 @@ DataTable::DataTable(std::vector<Knot> rows, std::string fingerprint)
     }
     levels_.push_back(std::move(level));
   }
+}
+
+std::shared_ptr<const DataTable> DataTable::smoothed() const {
+  if (count <= few_rows) return shared_from_this();
+  std::vector<Knot> rows = rows_;
+  std::vector<double> found;
+  for (auto first = rows.begin(); first != rows.end();) {
+    auto end = std::ranges::adjacent_find(first, rows.end(), {}, &Knot::argument);
+    if (end != rows.end()) ++end;
+    std::ranges::copy(fit_smoothing_spline({first, end}), std::back_inserter(found));
+    first = end;
+  }
+  return std::make_shared<DataTable>(std::move(rows), fingerprint_, std::move(found));
 }
 
 // A step h across a change of slope s departs from the table by up to s h / 4. That is held to 1%

@@ -28,7 +28,7 @@ struct TableBounds {
 class DataTable : public PiecewiseLinear, public std::enable_shared_from_this<DataTable> {
  public:
   // There is at least one row. No argument is less than the one before it, or comes three times.
-  DataTable(std::vector<Knot> rows, std::string fingerprint);
+  DataTable(std::vector<Knot> rows, std::string fingerprint, std::vector<double> of_spline = {});
   DataTable(const DataTable&) = delete;
   DataTable& operator=(const DataTable&) = delete;
 
@@ -39,6 +39,9 @@ class DataTable : public PiecewiseLinear, public std::enable_shared_from_this<Da
 
   [[nodiscard]] const std::vector<Knot>& rows() const { return rows_; }
   [[nodiscard]] const std::string& fingerprint() const { return fingerprint_; }
+  [[nodiscard]] const std::vector<double>& spline() const { return curvatures_; }
+  // For a body's path: a record of samples as a smooth curve between its jumps. A few rows stay.
+  [[nodiscard]] std::shared_ptr<const DataTable> smoothed() const;
   // In a time that grows as the logarithm of the number of rows.
   [[nodiscard]] TableBounds bounds(ValueRange arguments) const;
 
@@ -55,6 +58,7 @@ class DataTable : public PiecewiseLinear, public std::enable_shared_from_this<Da
   [[nodiscard]] TableBounds bounds_at(int row) const;
 
   std::vector<Knot> rows_;
+  std::vector<double> curvatures_;
   std::string fingerprint_;
   std::vector<Bend> bends_;  // by row
   // Level 0 has the bounds of each block of rows, and each higher one those of blocks of blocks.

@@ -53,7 +53,9 @@ Formula upload_formula(const Expression& expression, Storage& storage) {
     if (next.table == nullptr) continue;
     const DataTable& table = DataTable::of(next);
     next.table = storage.copy_of<PiecewiseLinear>(table.shared_from_this(), [&] {
-      return storage.upload<PiecewiseLinear>({{storage.upload(table.rows()), table.count}});
+      const double* curvatures = table.spline().empty() ? nullptr : storage.upload(table.spline());
+      return storage.upload<PiecewiseLinear>(
+          {{storage.upload(table.rows()), table.count, curvatures}});
     });
   }
   return {.code = storage.upload(code), .size = static_cast<int>(code.size())};

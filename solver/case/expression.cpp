@@ -51,6 +51,18 @@ Expression Expression::over(double constant) const {
   return result;
 }
 
+Expression Expression::smoothed() const {
+  Expression result = *this;
+  for (std::shared_ptr<const DataTable>& table : result.tables_) {
+    std::shared_ptr<const DataTable> smooth = table->smoothed();
+    for (Instruction& next : result.code_) {
+      if (next.table == table.get()) next.table = smooth.get();
+    }
+    table = std::move(smooth);
+  }
+  return result;
+}
+
 double Expression::operator()(std::span<const double> variables) const {
   return interpret(code_.data(), static_cast<int>(code_.size()), variables.data());
 }

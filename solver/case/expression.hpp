@@ -39,6 +39,8 @@ class Expression {
   [[nodiscard]] Expression less(double constant) const;
   // This expression divided by a constant.
   [[nodiscard]] Expression over(double constant) const;
+  // This expression with DataTable::smoothed() for each of its tables.
+  [[nodiscard]] Expression smoothed() const;
 
   double operator()(std::span<const double> variables = {}) const;
   bool operator==(const Expression&) const = default;

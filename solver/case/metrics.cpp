@@ -57,7 +57,7 @@ Grid<Real> make_grid(const Case& setup, const Axes& axes, const Slab& slab, Stor
       axis.uniform_inv_width = static_cast<Real>(1 / line.width(0));
     }
 
-    const Edge around = count == line.cells() ? Edge::wrap : Edge::neighbour;
+    const Edge around = d == slab_axis && slab.has_neighbours ? Edge::neighbour : Edge::wrap;
     const Edge at_end = line.is_periodic() ? around : Edge::physical;
     axis.edge = {first == 0 ? at_end : Edge::neighbour,
                  first + count == line.cells() ? at_end : Edge::neighbour};

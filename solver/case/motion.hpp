@@ -38,6 +38,7 @@ struct Motion {
   [[nodiscard]] bool uses(int freedom) const {
     return is_free[freedom] || shift[freedom] != Expression{};
   }
+  [[nodiscard]] bool is_hinged() const { return !uses(0) && !uses(1) && !uses(2); }
   // Whether a line along the axis may come to point another way.
   [[nodiscard]] bool turns(int axis) const {
     return uses(3 + (axis + 1) % 3) || uses(3 + (axis + 2) % 3);

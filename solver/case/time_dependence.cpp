@@ -112,6 +112,11 @@ bool TimeDependence::changes(ValueRange times) const {
   return without_negligible_terms(place_, times).changes();
 }
 
+bool TimeDependence::rate_changes(ValueRange times) const {
+  const ValueRange rate = without_negligible_terms(place_, times).rate;
+  return !(rate.width() < 1e-6 * rate.largest() || rate.largest() == 0);
+}
+
 // A weak overtone is resolved less closely than the main wave, but by at least four steps a period.
 double TimeDependence::frequency_in(const Extent& box, ValueRange times) const {
   const Term whole = without_negligible_terms(box, times);

@@ -26,6 +26,7 @@ class TimeDependence {
                  ValueRange life, double negligible);
 
   [[nodiscard]] bool changes(ValueRange times) const;
+  [[nodiscard]] bool rate_changes(ValueRange times) const;  // by more than a millionth
   // The angular frequency that a step must resolve, between two switches. For a travelling front or
   // pattern, that frequency allows it to move one cell in a step.
   [[nodiscard]] double frequency(ValueRange times) const;

@@ -154,7 +154,7 @@ Diagnostics<Real>::Tendency Diagnostics<Real>::find_tendency(bool drag_is_explic
   state_.impose_pressure_faces(stage, trial_);
   if (state_.motion) state_.motion->advance(stage, trial_);
   const Unfinished<Real> divergence = state_.take_divergence(stage, trial_);
-  state_.communicator.finish_exchange();
+  state_.communicator.finish_exchanges();
 
   const BulkFlow& bulk = state_.bulk;
   if (!bulk.any()) return {std::move(tendency), divergence, stage};
@@ -218,7 +218,7 @@ const Real* Diagnostics<Real>::solve_pressure(bool is_first) {
   }
   pressure_field_ = std::move(tendency[2]);
   state_.solve_pressure(divergence, {}, tendency[0].get(), pressure_field_.get(), {unit_step_, 1});
-  state_.fill_ghosts({}, pressure_field_.get(), 1);
+  state_.fill_sent_ghosts({}, pressure_field_.get(), 1);
   return pressure_field_.get();
 }
 
@@ -239,7 +239,7 @@ PressureSums Diagnostics<Real>::acceleration() {
   } else {
     state_.solve_pressure(divergence, tendency.get(), state_.scratch.borrow().get(), field.get(),
                           {unit_step_, 1});
-    state_.fill_ghosts({}, field.get(), 1);
+    state_.fill_sent_ghosts({}, field.get(), 1);
   }
   const auto& [x, y, z] = bulk_acceleration_;
   return reduce(

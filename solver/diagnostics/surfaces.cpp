@@ -62,7 +62,7 @@ void Surfaces<Real>::find_shear(bool with_moving) {
   const auto exchange = [&](Halo halo) {
     start_halo_exchange<Real>(state_.communicator, state_.grid,
                               {{stresses[0], halo}, {stresses[1], halo}, {stresses[2], halo}});
-    state_.communicator.finish_exchange();
+    state_.communicator.finish_exchanges();
   };
   exchange(contact_halo);
   const auto& [u, v, w] = bodies.velocity;

@@ -1,6 +1,7 @@
 #include "solver/geometry/complement.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace squall {
@@ -35,14 +36,27 @@ Complement::Complement(std::shared_ptr<const Shape> inner, const Case& setup)
   }
 }
 
+// Of a piece on a line that stands in for one `depth` further out, on a face of the domain: whether
+// it narrows so fast that the shape only touches that face, as a pipe does its bounding box.
+bool Complement::only_touches(const Piece& piece, int axis, double depth) const {
+  if (piece.enter.at <= core_.min[axis] || piece.leave.at >= core_.max[axis]) return false;
+  const auto retreat = [&](const Crossing& end) {
+    return depth * std::sqrt(std::max(1 - end.normal * end.normal, 0.0)) / end.normal;
+  };
+  // That of a circle is a quarter of its width at each end.
+  return depth > 0 && std::min(retreat(piece.enter), retreat(piece.leave)) >
+                          0.15 * (piece.leave.at - piece.enter.at);
+}
+
 // The parts of the line between those of the inner shape.
-std::vector<Chord> Complement::gaps(const Line& line) const {
+std::vector<Chord> Complement::gaps(const Line& line, double depth) const {
   const int axis = line.axis;
   std::vector<Chord> found;
   Crossing last{domain_.min[axis] - line.margin};
   bool is_in_fluid = false;
   for (const Piece& piece : fluid_.pieces(axis, line.through)) {
     if (piece.leave.at <= core_.min[axis] || piece.enter.at >= core_.max[axis]) continue;
+    if (only_touches(piece, axis, depth)) continue;
     if (piece.enter.at > (is_in_fluid ? last.at : core_.min[axis])) {
       if (is_in_fluid) last.at -= round_off_;
       found.push_back({last, {piece.enter.at + round_off_, piece.enter.normal}});
@@ -63,13 +77,15 @@ std::vector<Chord> Complement::chords(const Line& line) const {
   for (unsigned corner = 0; corner < (dimensions_ == 3 ? 4U : 2U); ++corner) {
     Line moved = line;
     unsigned sides = corner;
+    double depth = 0;
     for (int axis = 0; axis < dimensions_; ++axis) {
       if (axis == line.axis) continue;
       moved.through[axis] = std::clamp(line.through[axis], core_.min[axis], core_.max[axis]) +
                             (sides % 2 == 0 ? -round_off_ : round_off_);
+      depth = std::max(depth, std::abs(moved.through[axis] - line.through[axis]) - 2 * round_off_);
       sides /= 2;
     }
-    const std::vector<Chord> some = gaps(moved);
+    const std::vector<Chord> some = gaps(moved, depth);
     all.insert(all.end(), some.begin(), some.end());
   }
   return united(std::move(all), 0);

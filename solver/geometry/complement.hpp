@@ -23,7 +23,8 @@ class Complement final : public Shape {
   [[nodiscard]] const Shape& inner() const { return *inner_.shape; }
 
  private:
-  [[nodiscard]] std::vector<Chord> gaps(const Line& line) const;
+  [[nodiscard]] bool only_touches(const Piece& piece, int axis, double depth) const;
+  [[nodiscard]] std::vector<Chord> gaps(const Line& line, double depth) const;
 
   Body inner_;
   Scene fluid_;

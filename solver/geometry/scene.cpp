@@ -8,7 +8,18 @@
 namespace squall {
 namespace {
 
-// Where pieces overlap, the one that starts first keeps the overlap.
+std::vector<Point> combinations(const std::array<std::vector<double>, 3>& shifts) {
+  std::vector<Point> all;
+  for (const double x : shifts[0]) {
+    for (const double y : shifts[1]) {
+      for (const double z : shifts[2]) all.push_back({x, y, z});
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
 std::vector<Piece> without_overlaps(std::vector<Piece> pieces) {
   std::ranges::sort(pieces, {},
                     [](const Piece& piece) { return std::pair(piece.enter.at, piece.body); });
@@ -23,18 +34,6 @@ std::vector<Piece> without_overlaps(std::vector<Piece> pieces) {
   }
   return result;
 }
-
-std::vector<Point> combinations(const std::array<std::vector<double>, 3>& shifts) {
-  std::vector<Point> all;
-  for (const double x : shifts[0]) {
-    for (const double y : shifts[1]) {
-      for (const double z : shifts[2]) all.push_back({x, y, z});
-    }
-  }
-  return all;
-}
-
-}  // namespace
 
 Scene::Scene(const Case& setup, std::span<const Body> bodies) : domain_(extent_of(setup.mesh)) {
   for (int axis = 0; axis < 3; ++axis) {

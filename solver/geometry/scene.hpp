@@ -15,6 +15,9 @@ struct Piece : Chord {
   std::uint16_t body = 0;
 };
 
+// In order. Where pieces overlap, the one that starts first keeps the overlap.
+std::vector<Piece> without_overlaps(std::vector<Piece> pieces);
+
 // What a box holds of one body's surface.
 struct SurfacePart {
   Extent bounds;

@@ -18,7 +18,7 @@ Traffic body_traffic(const Subdomain& local) {
   const Case& setup = local.setup;
   const int stages = local.stages();
   const int projections = projects_once(setup) && !needs_of(local).carries_pressure ? 1 : stages;
-  Traffic traffic{.hidden_bytes = -velocity_exchange(local).bytes, .gathers = projections};
+  Traffic traffic{.gathers = projections};
   const auto send = [&](int times, const Halo& halo) {
     const auto plane = static_cast<double>(local.bytes(local.layout.strides.plane));
     traffic.bytes += times * (halo.below + halo.above) * plane;

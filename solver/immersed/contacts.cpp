@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "solver/geometry/algorithms.hpp"
 #include "solver/immersed/sites.hpp"
@@ -77,6 +78,7 @@ class PointAtWall {
     }
     const Sighting& nearest = *walls[0];
     WallContact made{.conductance = static_cast<float>(conductance),
+                     .area = static_cast<float>(area),
                      .inertia = {},
                      .distance = static_cast<float>(height_of(nearest, middle(here()))),
                      .body = nearest.facet->body};
@@ -248,6 +250,28 @@ double area_with_contacts(const Case& setup, const InternalMesh& mesh, const Fac
   return share * norm(facet.area);
 }
 
+std::vector<double> weights_by_facet(const CutMesh& cut, std::span<const std::vector<Part>> parts) {
+  std::vector<double> totals(cut.facets().size());
+  for (const Part& part : parts | std::views::join) totals[part.facet] += part.weight;
+  return totals;
+}
+
+// What the wall takes from a point goes by the area that its links lack. The stress is even along a
+// wall only if the point gets as much from the facets, so its weights are scaled towards that
+// (Sinkhorn, Ann. Math. Stat. 35, 1964).
+void share_fairly(const CutMesh& cut, std::span<const double> wanted,
+                  std::span<std::vector<Part>> parts) {
+  for (int round = 0; round < sharing_rounds; ++round) {
+    const std::vector<double> totals = weights_by_facet(cut, parts);
+    for (std::size_t n = 0; n < parts.size(); ++n) {
+      double area = 0;
+      for (const Part& part : parts[n])
+        area += part.weight / totals[part.facet] * norm(cut.facets()[part.facet].area);
+      for (Part& part : parts[n]) part.weight *= wanted[n] / area;
+    }
+  }
+}
+
 }  // namespace
 
 void for_each_facet_near(const CutMesh& cut, const Index& cell, int component,
@@ -266,21 +290,23 @@ Contacts find_contacts(const CutMesh& cut, const Case& setup, const Slab& slab,
                        const std::function<bool(int)>& holds) {
   Contacts found{std::vector<WallContact>(sites.size()), {}, {}};
   std::vector<std::vector<Part>> parts(sites.size());
+  std::vector<double> lacking(sites.size());
   constexpr std::int64_t batch = 64;
   in_parallel(divide_up(std::ssize(sites), batch), [&](std::int64_t first) {
     for (std::int64_t n = first * batch; n < std::min((first + 1) * batch, std::ssize(sites));
          ++n) {
       const PointAtWall point(cut, sites[n], component);
-      if (point.may_touch_a_wall())
-        found.of_sites[n] = point.contact(holds, setup.bodies, parts[n]);
+      if (!point.may_touch_a_wall()) continue;
+      found.of_sites[n] = point.contact(holds, setup.bodies, parts[n]);
+      lacking[n] = std::exchange(found.of_sites[n].area, 0) * point.volume();
     }
   });
+  share_fairly(cut, lacking, parts);
 
   const auto [first, end] = cut.facets_in(slab);
-  std::vector<double> totals(cut.facets().size());
+  const std::vector<double> totals = weights_by_facet(cut, parts);
   found.starts.resize(end - first + 1);
   for (const Part& part : parts | std::views::join) {
-    totals[part.facet] += part.weight;
     if (part.facet >= first && part.facet < end) ++found.starts[part.facet - first + 1];
   }
   std::partial_sum(found.starts.begin(), found.starts.end(), found.starts.begin());

@@ -10,8 +10,9 @@
 
 namespace squall {
 
+inline constexpr int sharing_rounds = 12;  // in which the contacts share out the facets
 // The results are right for the sites that lie this many planes within those that are given.
-inline constexpr int contact_margin = 4;
+inline constexpr int contact_margin = 4 + 3 * sharing_rounds;
 
 struct Contacts {
   std::vector<WallContact> of_sites;  // without their inertia

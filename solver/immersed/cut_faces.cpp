@@ -63,7 +63,7 @@ void CutFaces<Real>::model_walls(const Bodies<Real>& bodies, const Components<Re
   constexpr Halo halo{most_ghosts, most_ghosts};
   start_halo_exchange<Real>(state_.communicator, state_.grid,
                             {{u[0], halo}, {u[1], halo}, {u[2], halo}});
-  state_.communicator.finish_exchange();
+  state_.communicator.finish_exchanges();
   BandFlow<Real> current = flow(bodies);
   current.state.velocity = read_only(u);
   const auto model = [&](const FieldAtWalls<Real>& field, int component) {

@@ -205,9 +205,7 @@ std::vector<std::int64_t> candidates(const InternalMesh& mesh, const CellCutter&
   return touched;
 }
 
-std::shared_ptr<const Shape> fixed_shape(const Body& body) {
-  return body.motion ? nullptr : body.shape;
-}
+CutMesh::Form form_of(const Body& body) { return {body.motion ? nullptr : body.shape, body.model}; }
 
 }  // namespace
 
@@ -215,9 +213,9 @@ const CutCell CutMesh::whole{};
 const CutCell CutMesh::dry{.volume = {0}, .faces = {{{0}, {0}, {0}, {0}, {0}, {0}}}};
 
 CutMesh::CutMesh(const Case& setup) : mesh_(setup), user_mesh_(setup.mesh) {
-  for (const Body& body : setup.bodies) shapes_.push_back(fixed_shape(body));
+  for (const Body& body : setup.bodies) forms_.push_back(form_of(body));
   const Scene scene(setup);
-  const GridLines lines(mesh_, scene);
+  const GridLines lines(mesh_, scene, {setup, scene});
   std::vector<std::int64_t> touched = lines.touched_cells();
   const WireCells wires = find_wires(mesh_, scene, lines, touched);
   wire_cells_ = wires.size();
@@ -267,7 +265,7 @@ bool CutMesh::fits(const Case& setup) const {
       return false;
   }
   return setup.mesh.faces == user_mesh_.faces && setup.mesh.dimensions == user_mesh_.dimensions &&
-         std::ranges::equal(setup.bodies, shapes_, {}, fixed_shape);
+         std::ranges::equal(setup.bodies, forms_, {}, form_of);
 }
 
 std::span<const CutCell> CutMesh::cells_of_row(std::int64_t row) const {

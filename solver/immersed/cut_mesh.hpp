@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "solver/geometry/measures.hpp"
@@ -50,6 +51,8 @@ struct DryRun {
 
 class CutMesh {
  public:
+  using Form = std::pair<std::shared_ptr<const Shape>, WallModel>;  // all that counts of a body
+
   // The time and memory grow with the number of grid lines and the bodies' surface, not the volume.
   explicit CutMesh(const Case& setup);
 
@@ -89,7 +92,7 @@ class CutMesh {
  private:
   InternalMesh mesh_;
   Mesh user_mesh_;
-  std::vector<std::shared_ptr<const Shape>> shapes_;
+  std::vector<Form> forms_;
   std::vector<CutCell> cells_;
   std::vector<std::int64_t> row_starts_;
   std::vector<int> row_fillers_;  // of a row with no cut cell: the body that fills it, or -1

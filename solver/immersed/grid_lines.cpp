@@ -7,13 +7,27 @@
 
 namespace squall {
 
-GridLines::GridLines(const InternalMesh& mesh, const Scene& scene) : mesh_(mesh) {
+GridLines::GridLines(const InternalMesh& mesh, const Scene& scene, const ThinParts& thin)
+    : mesh_(mesh) {
   for (int d = 0; d < 3; ++d) {
     positions_[d] = tabulate(0, mesh.cells(d), [&](int i) { return mesh.axis[d].face(i); });
     positions_[d].push_back(mesh.axis[d].end(1));
   }
+  Extent thin_parts = no_extent;
   for (int d = 0; d < 3; ++d) {
-    if (mesh.spans(d)) cut_lines(scene, d);
+    if (mesh.spans(d)) thin_parts.include(cut_lines(scene, thin, no_extent, d));
+  }
+  for (int d = 0; d < 3 && !thin_parts.is_empty(); ++d) {
+    // What is thickened past a periodic face comes back at the opposite one.
+    const int axis = mesh.axes.user[d];
+    const bool passes =
+        thin_parts.min[axis] < positions_[d].front() || thin_parts.max[axis] > positions_[d].back();
+    if (!passes || !mesh.axis[d].is_periodic()) continue;
+    thin_parts.min[axis] = -never;
+    thin_parts.max[axis] = never;
+  }
+  for (int d = 0; d < 3 && !thin_parts.is_empty(); ++d) {
+    if (mesh.spans(d)) cut_lines(scene, thin, thin_parts, d);
   }
 }
 
@@ -26,17 +40,29 @@ double GridLines::in_nodes(int d, double position) const {
   return std::abs(place - std::round(place)) < snap ? std::round(place) : place;
 }
 
-void GridLines::cut_lines(const Scene& scene, int d) {
+Extent GridLines::cut_lines(const Scene& scene, const ThinParts& thin, const Extent& thickened,
+                            int d) {
+  const int axis = mesh_.axes.user[d];
   const int a = (d + 1) % 3;
   const int b = (d + 2) % 3;
   std::vector<Family> layers(nodes(b));
+  std::vector<Extent> found(nodes(b), no_extent);
   in_parallel(nodes(b), [&](std::int64_t n) {
     Family& layer = layers[n];
     Point through{};
     through[b] = positions_[b][n];
     for (int m = 0; m < nodes(a); ++m) {
       through[a] = positions_[a][m];
-      for (const Piece& piece : scene.pieces(mesh_.axes.user[d], mesh_.to_user(through))) {
+      const Point at = mesh_.to_user(through);
+      bool is_thickened = true;
+      for (int other = 0; other < (mesh_.axes.is_2d ? 2 : 3); ++other) {
+        is_thickened = is_thickened && (other == axis || (at[other] >= thickened.min[other] &&
+                                                          at[other] <= thickened.max[other]));
+      }
+      const std::vector<Piece> pieces =
+          is_thickened ? thin.thickened(axis, at) : scene.pieces(axis, at);
+      if (thickened.is_empty()) found[n].include(thin.bounds_on(axis, at, pieces));
+      for (const Piece& piece : pieces) {
         const Stretch stretch{
             in_nodes(d, piece.enter.at),
             in_nodes(d, piece.leave.at),
@@ -48,7 +74,7 @@ void GridLines::cut_lines(const Scene& scene, int d) {
       layer.starts.push_back(static_cast<std::uint32_t>(layer.stretches.size()));
     }
   });
-  Family& all = families_[d];
+  Family& all = families_[d] = {};
   for (const Family& layer : layers) {
     const std::uint32_t before = all.starts.back();
     for (const std::uint32_t end : std::span(layer.starts).subspan(1)) {
@@ -56,6 +82,9 @@ void GridLines::cut_lines(const Scene& scene, int d) {
     }
     all.stretches.insert(all.stretches.end(), layer.stretches.begin(), layer.stretches.end());
   }
+  Extent bounds = no_extent;
+  for (const Extent& some : found) bounds.include(some);
+  return bounds;
 }
 
 std::span<const GridLines::Stretch> GridLines::line(int d, const Index& node) const {

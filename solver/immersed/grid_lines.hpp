@@ -8,6 +8,7 @@
 
 #include "solver/geometry/scene.hpp"
 #include "solver/immersed/internal_mesh.hpp"
+#include "solver/immersed/thin_parts.hpp"
 
 namespace squall {
 
@@ -33,7 +34,7 @@ class GridLines {
   // A surface within this share of an edge from a node passes through the node, which is solid.
   static constexpr double snap = 1e-3;
 
-  GridLines(const InternalMesh& mesh, const Scene& scene);
+  GridLines(const InternalMesh& mesh, const Scene& scene, const ThinParts& thin);
 
   [[nodiscard]] CellCorners corners(const Index& cell) const;
   // The numbers of the cells that have an edge or a corner on a surface, in rising order.
@@ -52,7 +53,9 @@ class GridLines {
     std::vector<std::uint32_t> starts{0};  // of each line, and then their end
   };
 
-  void cut_lines(const Scene& scene, int d);
+  // Thickens the lines that pass through that box. Returns the bounds of what the others would
+  // need.
+  Extent cut_lines(const Scene& scene, const ThinParts& thin, const Extent& thickened, int d);
   [[nodiscard]] double in_nodes(int d, double position) const;
   // The nodes along an axis; a periodic one leaves out the last.
   [[nodiscard]] int nodes(int d) const;

@@ -105,7 +105,8 @@ bool BodyFrame::fits(const Case& setup, const Body& body) const {
 }
 
 // A body that reaches a face goes on past it if it never leaves that face, or has no end of its own
-// there: an expression is known only within the domain.
+// there: an expression is known only within the domain. So does a flap that is hinged at that face,
+// which would otherwise have to open a gap from nothing.
 void BodyFrame::find_region() {
   const Motion& motion = *body_.motion;
   const Shape& shape = inner_shape(body_);
@@ -125,6 +126,14 @@ void BodyFrame::find_region() {
         motion.keeps(axis) || is_expression || !std::isfinite(bounds.length(axis));
     goes_on_[axis] = {has_no_end && bounds.min[axis] < domain.min[axis] + slack,
                       has_no_end && bounds.max[axis] > domain.max[axis] - slack};
+    for (int side = 0; side < 2; ++side) {
+      const double face = (side == 0 ? domain.min : domain.max)[axis];
+      const double foot = (side == 0 ? bounds.min : bounds.max)[axis];
+      const bool stands = motion.is_hinged() && !holds_fluid_ &&
+                          std::abs(foot - face) < widths_[axis] / 2 &&
+                          std::abs(motion.pivot[axis] - face) < bounds.length(axis) / 4;
+      goes_on_[axis][side] = goes_on_[axis][side] || stands;
+    }
     if (is_periodic_[axis]) goes_on_[axis].fill(bounds.length(axis) > domain.length(axis) - slack);
     const double margin = margin_in_cells * widths_[axis];
     region_.min[axis] = goes_on_[axis][0] ? domain.min[axis] : bounds.min[axis] - margin;
@@ -139,6 +148,7 @@ Case BodyFrame::own_case(bool is_sampled) const {
   own.mesh.dimensions = mesh_.dimensions;
   own.bodies = {body_};
   own.bodies[0].motion.reset();
+  own.bodies[0].model = WallModel::none;  // as a moving body is thickened by its distance
   for (const double fineness : {is_sampled ? 2.0 : 1.0, 1.0}) {
     for (int axis = 0; axis < mesh_.dimensions; ++axis) {
       const double wanted =
@@ -182,7 +192,7 @@ RoundedForm BodyFrame::formula_of(const Primitive& primitive, const Axes& axes) 
 // Turned by a few odd angles, each point of the surface must stay on it, to a quarter of a cell.
 bool BodyFrame::keeps_outline(const Axes& axes) const {
   const Motion& motion = *body_.motion;
-  if (motion.uses(0) || motion.uses(1) || motion.uses(2)) return false;
+  if (!motion.is_hinged()) return false;
   const auto distance_at = [&](const Point& at) {
     const Point way = difference(at, middle_);
     return distance_({way[axes.user[0]], way[axes.user[1]], way[axes.user[2]]});
@@ -212,16 +222,17 @@ double BodyFrame::area() const {
 
 // From evenly spread lines along x, on each of which the integrals are exact.
 MassProperties BodyFrame::mass_properties() const {
+  const Shape& shape = inner_shape(body_);
   const bool is_2d = mesh_.dimensions == 2;
   const std::array lines{is_2d ? 8192 : 256, is_2d ? 1 : 256};
-  const Extent box = region_.within(body_.shape->bounds());
+  const Extent box = region_.within(shape.bounds());
   const double section = box.length(1) * (is_2d ? 1 : box.length(2)) / (lines[0] * lines[1]);
   std::vector<VolumeMoments> rows(lines[0]);
   in_parallel(lines[0], [&](std::int64_t j) {
     for (int k = 0; k < lines[1]; ++k) {
       Point at{0, std::lerp(box.min[1], box.max[1], (static_cast<double>(j) + 0.5) / lines[0]),
                std::lerp(box.min[2], box.max[2], (k + 0.5) / lines[1])};
-      for (const Chord& chord : body_.shape->chords({0, at, 1e-13 * box.longest()})) {
+      for (const Chord& chord : shape.chords({0, at, 1e-13 * box.longest()})) {
         const double from = std::max(chord.enter.at, box.min[0]);
         const double to = std::min(chord.leave.at, box.max[0]);
         at[0] = std::midpoint(from, to);

@@ -34,6 +34,8 @@ class BodyFrame {
   // The body on a uniform mesh of that region, which gives it a surface that moves with it.
   [[nodiscard]] const CutMesh& cut() const { return *cut_; }
   [[nodiscard]] double area() const;
+  [[nodiscard]] bool holds_fluid() const { return holds_fluid_; }
+  // Of the body, or of the fluid that it holds.
   [[nodiscard]] MassProperties mass_properties() const;
 
   // By internal axis, with its samples on the host.

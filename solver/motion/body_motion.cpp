@@ -37,8 +37,7 @@ unsigned feared_touches(const Case& setup, const Axes& axes, const Body& body, u
     if (is_open(setup.boundary[axis][face % 2].kind)) open |= 1U << face;
     if (!motion.keeps(axis)) others |= 1U << face;
   }
-  const bool is_hinged = !motion.uses(0) && !motion.uses(1) && !motion.uses(2);
-  return open | (motion.any_free() ? others & ~(is_hinged ? at_rest : 0) : 0);
+  return open | (motion.any_free() ? others & ~(motion.is_hinged() ? at_rest : 0) : 0);
 }
 
 template <class T>
@@ -117,8 +116,10 @@ void BodyMotion<Real>::save(StateNumbers& numbers) const {
 template <class Real>
 void BodyMotion<Real>::load(const StateNumbers& numbers) {
   for (int n = 0; n < walls_.count(); ++n) {
+    const std::string& body = setup_.bodies[bodies_[n]].name;
+    if (!numbers.contains(fmt::format("motion.{}.shift.x", body))) continue;
     BodyState one;
-    for_each_number(setup_.bodies[bodies_[n]].name, one,
+    for_each_number(body, one,
                     [&](const std::string& name, double& value) { value = numbers.at(name); });
     state_.device.upload(walls_.movers().states + n, to_internal(state_.axes, one));
   }
@@ -130,6 +131,25 @@ template <class Real>
 Touches BodyMotion<Real>::touches() const {
   return state_.communicator.ranks().merged(
       state_.backend->reduce(TouchReduction<Real>{state_.grid, band_, walls_.geometry().owners}));
+}
+
+// A free flap always touches the face that it stands on. It has met that face once its middle has
+// lost four fifths of its height.
+template <class Real>
+unsigned BodyMotion<Real>::faces_fallen_onto(int n) const {
+  const Body& body = setup_.bodies[bodies_[n]];
+  if (!body.motion->any_free() || !body.motion->is_hinged()) return 0;
+  const Point at_rest = frame_of(setup_, body)->middle();
+  const Point now = placements()[n].middle;
+  unsigned faces = 0;
+  for (int face = 0; face < 6; ++face) {
+    const int axis = state_.axes.user[face / 2];
+    if (axis >= setup_.mesh.dimensions) continue;
+    const std::vector<double>& ends = setup_.mesh.faces[axis];
+    const double floor = face % 2 == 0 ? ends.front() : ends.back();
+    if (5 * std::abs(now[face / 2] - floor) < std::abs(at_rest[axis] - floor)) faces |= 1U << face;
+  }
+  return faces;
 }
 
 template <class Real>
@@ -149,7 +169,7 @@ std::optional<std::string> BodyMotion<Real>::obstacle() const {
   }
   const Touches found = is_watched() ? touches() : Touches{};
   for (int n = 0; n < std::ssize(feared_); ++n) {
-    const unsigned met = found.of(n) & feared_[n];
+    const unsigned met = found.of(n) & (feared_[n] | faces_fallen_onto(n));
     if (met == 0) continue;
     const int face = std::countr_zero(met);
     return fmt::format("body {} has reached {}", setup_.bodies[bodies_[n]].name,
@@ -172,10 +192,17 @@ void BodyMotion<Real>::advance_faces(const AdvanceCutFaces<Real>& kernel) {
 template <class Real>
 void BodyMotion<Real>::advance(const Stage<Real>& stage, const StageInterval& interval) {
   const MovingBodies& movers = walls_.movers();
-  for (const int n : free_)
+  const double fraction =
+      state_.scheme->keeps_increment ? (interval.from + interval.to) / 2 : interval.from;
+  for (const int n : free_) {
     state_.reduce_on_all_ranks(movers.frictions + n,
                                FrictionReduction<Real>{state_.grid, band_, frictions_, false, n});
-  push(state_.projection->pressure(), Pushing::pressure, {});
+    state_.reduce_on_all_ranks(
+        &movers.responses[n].push,
+        PushReduction<Real>{operator_of({.step = interval.control}), state_.projection->pressure(),
+                            Pushing::pressure, 0, frictions_, n, state_.pressure_faces.level,
+                            fraction});
+  }
   state_.backend->for_each(
       each_body(), AdvanceBodies{movers, stage.weights.template rounded<double>(), interval,
                                  stage.control, stage.number, state_.scheme->keeps_increment});
@@ -209,8 +236,9 @@ void BodyMotion<Real>::follow(const Stage<Real>& stage, const StageInterval& int
 template <class Real>
 void BodyMotion<Real>::fill_fresh_cells(const FollowedScalar<Real>& field) const {
   state_.backend->for_each(
-      band_.region(), FillFreshCells<Real>{state_.grid, band_, state_.bodies.mask, field.current,
-                                           field.next, field.kept, state_.scheme->keeps_increment});
+      band_.region(),
+      FillFromNeighbours<Real>{state_.grid, band_, state_.bodies.mask, field.current, field.next,
+                               field.kept, state_.scheme->keeps_increment});
 }
 
 template <class Real>
@@ -250,8 +278,8 @@ void BodyMotion<Real>::smooth_pressure() {
   Real* pressure = state_.projection->pressure();
   state_.backend->for_each(
       band_.region(),
-      FillFreshCells<Real>{state_.grid, band_, state_.bodies.mask, pressure, pressure, nullptr,
-                           false, state_.bodies.volumes, sliver});
+      FillFromNeighbours<Real>{state_.grid, band_, state_.bodies.mask, pressure, pressure, nullptr,
+                               false, state_.bodies.volumes, sliver});
   state_.fill_ghosts({}, pressure, 1);
 }
 
@@ -301,10 +329,8 @@ void BodyMotion<Real>::take_sources(bool of_rates) {
 template <class Real>
 void BodyMotion<Real>::push(const Real* field, Pushing kind, const PressureImpulse<Real>& guess) {
   for (const int n : free_)
-    state_.reduce_on_all_ranks(
-        &walls_.movers().responses[n].push,
-        PushReduction<Real>{operator_of(guess), field, kind, 0,
-                            kind == Pushing::pressure ? frictions_ : nullptr, n});
+    state_.reduce_on_all_ranks(&walls_.movers().responses[n].push,
+                               PushReduction<Real>{operator_of(guess), field, kind, 0, nullptr, n});
 }
 
 template <class Real>

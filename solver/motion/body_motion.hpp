@@ -41,7 +41,7 @@ class BodyMotion {
   // are held unless they may yield.
   void place(bool may_yield);
   void save(StateNumbers& numbers) const;
-  // Also places them.
+  // Those that the numbers hold. Also places them.
   void load(const StateNumbers& numbers);
   // By moving body, in the user's axes. It waits for the device.
   [[nodiscard]] std::vector<BodyState> states() const;
@@ -72,7 +72,7 @@ class BodyMotion {
   void find_sources(const Stage<Real>& stage, bool of_rates);
   // Takes that from the divergence in the pressure solver's source.
   void take_sources(bool of_rates);
-  // Finds the load on each free body.
+  // Finds the load of a change of the potential on each free body.
   void push(const Real* field, Pushing kind, const PressureImpulse<Real>& guess);
   // After a solve, as in YieldBodies. Without a velocity it is of the accelerations.
   void yield(const Real* potential, const PressureImpulse<Real>& guess, double share,
@@ -94,6 +94,7 @@ class BodyMotion {
   void fill_fresh_cells(const FollowedScalar<Real>& field) const;
   void measure_into(AmountSums* sums, const FollowedScalar<Real>& scalar);
   [[nodiscard]] Touches touches() const;
+  [[nodiscard]] unsigned faces_fallen_onto(int n) const;
   [[nodiscard]] SourceSums* sums_of(bool rates) const { return sums_ + (rates ? 1 : 0); }
   [[nodiscard]] bool can_change_volume() const;
 

@@ -30,8 +30,9 @@ BodyState permuted(const BodyState& state, const Index& from, double handedness)
 void add_dynamics(const Case& setup, const Body& body, const Axes& axes, Storage& storage,
                   MotionLaw& law) {
   const Motion& motion = *body.motion;
-  const MassProperties solid = frame_of(setup, body)->mass_properties();
-  law.volume = solid.volume;
+  const auto frame = frame_of(setup, body);
+  const MassProperties solid = frame->mass_properties();
+  law.volume = frame->holds_fluid() ? -solid.volume : solid.volume;
   law.mass = motion.mass_of(solid.volume) / setup.density;
   law.centroid = to_internal(axes, difference(solid.centroid, motion.pivot));
   law.gravity = to_internal(axes, motion.gravity);
@@ -43,9 +44,10 @@ void add_dynamics(const Case& setup, const Body& body, const Axes& axes, Storage
       add_to(law.inertia[d], to_internal(axes, solid.inertia[axis]), law.mass / solid.volume);
     }
     const Expression& forcing = setup.forcing.acceleration[axis];
-    if (!forcing.uses(position_variable, 3) && !forcing.uses(velocity_variable, 3) &&
-        !forcing.uses_scalars())
-      law.forcing[d] = upload_formula(forcing, storage);
+    const bool is_drag = forcing.uses(velocity_variable + axis);
+    if (!is_drag && !forcing.uses_scalars())
+      law.forcing[d] = upload_formula(forcing, axes, storage);
+    law.domain_start[d] = setup.mesh.faces[axis].front();
     for (const int part : {0, 3}) {
       law.stiffness[part + d] = motion.stiffness[part + axis] / setup.density;
       law.damping[part + d] = motion.damping[part + axis] / setup.density;

@@ -48,10 +48,28 @@ void copy_all(Device& device, const std::vector<Message>& to, const std::vector<
 
 }  // namespace
 
-void Communicator::start_exchange(Exchange exchange) {
-  finish_exchange();
+Communicator::Communicator(Ranks& ranks, Device& device, const Launcher& launcher)
+    : ranks_(ranks),
+      device_(device),
+      launcher_(launcher),
+      links_(device.is_gpu() ? ranks.links() : nullptr) {
+  if (links_ != nullptr) gathered_ = device.allocate(most_gathered_bytes * ranks.size());
+}
+
+std::uint64_t Communicator::start_exchange(Exchange exchange) {
+  if (links_ != nullptr) {
+    links_->start(device_, started_ + 1, exchange.sends, exchange.receives);
+  } else {
+    start_through_mpi(std::move(exchange));
+  }
+  return ++started_;
+}
+
+// An earlier exchange is finished first, while the device is still busy.
+void Communicator::start_through_mpi(Exchange exchange) {
+  finish_exchanges();
   posted_ = std::move(exchange);
-  if (staged_) {
+  if (device_.is_gpu()) {
     const std::size_t sent = total_bytes(posted_.sends);
     if (const std::size_t bytes = sent + total_bytes(posted_.receives); bytes > staging_bytes_) {
       device_.wait();
@@ -63,13 +81,16 @@ void Communicator::start_exchange(Exchange exchange) {
     copy_all(device_, on_host_.sends, posted_.sends);
   }
   device_.wait();
-  const Exchange& travelling = staged_ ? on_host_ : posted_;
+  const Exchange& travelling = device_.is_gpu() ? on_host_ : posted_;
   ranks_.start(travelling.sends, travelling.receives);
 }
 
-void Communicator::finish_exchange() {
+void Communicator::finish_exchange(std::uint64_t number) {
+  if (number <= finished_) return;
+  finished_ = number;
+  if (links_ != nullptr) return links_->finish(device_, number);
   ranks_.finish();
-  if (staged_) copy_all(device_, posted_.receives, on_host_.receives);
+  if (device_.is_gpu()) copy_all(device_, posted_.receives, on_host_.receives);
   posted_ = {};
 }
 

@@ -13,6 +13,7 @@ namespace squall {
 struct Halo {
   int below = 0;
   int above = 0;
+  int known_below = 0;  // of those below, the nearest that this rank has found by itself
 };
 
 template <class Value>
@@ -36,14 +37,14 @@ void start_halo_exchange(Communicator& communicator, const Grid<Real>& grid,
 
   Exchange exchange;
   for (const auto& [field, halo] : requests) {
-    const auto [below, above] = halo;
+    const auto [below, above, known] = halo;
     if (field == nullptr) continue;
     Value* first = field + grid.offset(corner);
-    if (below > 0 && upper_edge == Edge::neighbour) {
-      exchange.send(upper, first + (planes - below) * plane, below * plane);
+    if (below > known && upper_edge == Edge::neighbour) {
+      exchange.send(upper, first + (planes - below) * plane, (below - known) * plane);
     }
-    if (below > 0 && lower_edge == Edge::neighbour) {
-      exchange.receive(lower, first - below * plane, below * plane);
+    if (below > known && lower_edge == Edge::neighbour) {
+      exchange.receive(lower, first - below * plane, (below - known) * plane);
     }
     if (above > 0 && lower_edge == Edge::neighbour) exchange.send(lower, first, above * plane);
     if (above > 0 && upper_edge == Edge::neighbour) {
@@ -57,7 +58,7 @@ void start_halo_exchange(Communicator& communicator, const Grid<Real>& grid,
 template <class Value, class Real>
 void exchange_halo(Communicator& communicator, const Grid<Real>& grid, Value* field, Halo halo) {
   start_halo_exchange<Value>(communicator, grid, {{field, halo}});
-  communicator.finish_exchange();
+  communicator.finish_exchanges();
 }
 
 }  // namespace squall

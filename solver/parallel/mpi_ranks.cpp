@@ -6,9 +6,6 @@
 
 #include <fmt/core.h>
 #include <mpi.h>
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 #include <algorithm>
 #include <array>
@@ -41,14 +38,6 @@ void check(int status, std::span<const MPI_Status> of_requests) {
       check(request.MPI_ERROR);
   }
   check(status);
-}
-
-bool library_takes_gpu_memory() {
-#ifdef MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() == 1;
-#else
-  return false;
-#endif
 }
 
 // An error in a form that can be sent to other ranks. Its kind is the exit code that it leads to.
@@ -108,7 +97,6 @@ class Channel : public Ranks {
 
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
-  [[nodiscard]] bool takes_gpu_memory() const override { return false; }
   [[nodiscard]] Ranks& background() override { return *this; }
 
   void gather_all(std::span<const std::byte> mine, std::span<std::byte> all) override {
@@ -185,7 +173,7 @@ class Channel : public Ranks {
 // The solver thread's Channel. It finalises MPI, and owns the background thread's Channel.
 class World final : public Channel {
  public:
-  explicit World(bool gpu_direct) : gpu_direct_(gpu_direct) {}
+  World() = default;
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
@@ -195,7 +183,6 @@ class World final : public Channel {
     MPI_Finalize();
   }
 
-  [[nodiscard]] bool takes_gpu_memory() const override { return gpu_direct_; }
   [[nodiscard]] Ranks& background() override { return background_; }
 
  private:
@@ -205,7 +192,6 @@ class World final : public Channel {
           statuses);
   }
 
-  bool gpu_direct_;
   Channel background_;
 };
 
@@ -232,7 +218,7 @@ bool open_mpi_has_slurm_pmi() {
   return found;
 }
 
-std::unique_ptr<Ranks> join_mpi(bool gpu_direct) {
+std::unique_ptr<Ranks> join_mpi() {
   int threads = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threads));
   check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
@@ -240,7 +226,7 @@ std::unique_ptr<Ranks> join_mpi(bool gpu_direct) {
     MPI_Finalize();
     throw std::runtime_error(mpi_library() + " lacks MPI_THREAD_MULTIPLE, which output needs");
   }
-  return std::make_unique<World>(gpu_direct && library_takes_gpu_memory());
+  return std::make_unique<World>();
 }
 
 }  // namespace squall
@@ -253,7 +239,7 @@ std::string mpi_library() { return ""; }
 
 bool open_mpi_has_slurm_pmi() { return false; }
 
-std::unique_ptr<Ranks> join_mpi(bool /*gpu_direct*/) { throw InputError("this build has no MPI"); }
+std::unique_ptr<Ranks> join_mpi() { throw InputError("this build has no MPI"); }
 
 }  // namespace squall
 

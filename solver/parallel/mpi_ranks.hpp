@@ -15,8 +15,7 @@ std::string mpi_library();
 // pmix plugin. It does not start MPI.
 bool open_mpi_has_slurm_pmi();
 
-// Initialises MPI, which a process can do only once; destroying the result finalises it. With
-// `gpu_direct`, messages may lie in GPU memory if the library is CUDA-aware.
-std::unique_ptr<Ranks> join_mpi(bool gpu_direct);
+// Initialises MPI, which a process can do only once; destroying the result finalises it.
+std::unique_ptr<Ranks> join_mpi();
 
 }  // namespace squall

@@ -1,15 +1,15 @@
 #include "solver/parallel/ranks.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace squall {
 namespace {
 
-class Alone final : public Ranks {
+class Alone : public Ranks {
  public:
   [[nodiscard]] int rank() const override { return 0; }
   [[nodiscard]] int size() const override { return 1; }
-  [[nodiscard]] bool takes_gpu_memory() const override { return false; }
 
   void gather_all(std::span<const std::byte> mine, std::span<std::byte> all) override {
     std::ranges::copy(mine, all.begin());
@@ -26,7 +26,25 @@ class Alone final : public Ranks {
   [[nodiscard]] Ranks& background() override { return *this; }
 };
 
+class OwnNeighbour final : public Alone {
+ public:
+  [[nodiscard]] bool splits_mesh() const override { return true; }
+};
+
 }  // namespace
+
+std::optional<std::string> Ranks::link_gpus() {
+  try {
+    Links::Key key{};
+    by_leader([&] { key = make_link_key(); });
+    key = from_leader(key);
+    together([&] { links_ = open_links(key, rank(), size()); });
+    return std::nullopt;
+  } catch (const std::runtime_error& error) {
+    links_.reset();
+    return error.what();
+  }
+}
 
 std::vector<std::string> Ranks::gather(std::string mine) {
   const std::vector<std::size_t> lengths = gather(mine.size());
@@ -42,5 +60,7 @@ Ranks& alone() {
   static Alone ranks;
   return ranks;
 }
+
+std::unique_ptr<Ranks> own_neighbour() { return std::make_unique<OwnNeighbour>(); }
 
 }  // namespace squall

@@ -4,19 +4,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <exception>
+#include <memory>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
-namespace squall {
+#include "kernels/core/links.hpp"
 
-// Messages between two ranks are matched in the order in which each side lists them.
-struct Message {
-  int peer = 0;
-  std::span<std::byte> data;
-};
+namespace squall {
 
 // Every rank makes the same calls in the same order, from one thread at a time.
 class Ranks {
@@ -28,8 +26,8 @@ class Ranks {
 
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
-  // Whether a message may lie in GPU memory.
-  [[nodiscard]] virtual bool takes_gpu_memory() const = 0;
+  // Whether slabs send one another their halos.
+  [[nodiscard]] virtual bool splits_mesh() const { return size() > 1; }
 
   // `all` receives each rank's bytes, in the order of the ranks.
   virtual void gather_all(std::span<const std::byte> mine, std::span<std::byte> all) = 0;
@@ -45,6 +43,11 @@ class Ranks {
   [[noreturn]] virtual void fail(const std::exception_ptr& mine) = 0;
   // The same ranks, for a second thread to use concurrently. Its waits sleep rather than spin.
   [[nodiscard]] virtual Ranks& background() = 0;
+
+  // Joins the GPUs that the ranks have opened. If that fails, all ranks return the reason.
+  std::optional<std::string> link_gpus();
+  // Null unless they are joined.
+  [[nodiscard]] Links* links() const { return links_.get(); }
 
   // Rank 0 is the leader: it prints for all, and does what only one rank may do.
   [[nodiscard]] bool leads() const { return rank() == 0; }
@@ -114,9 +117,14 @@ class Ranks {
     for (const T& part : gather(mine)) total.merge(part);
     return total;
   }
+
+ private:
+  std::unique_ptr<Links> links_;
 };
 
 // One process by itself. It has no state, so any number of threads may share it.
 Ranks& alone();
+// One process that sends itself all that a rank would, to test and time that on a single device.
+std::unique_ptr<Ranks> own_neighbour();
 
 }  // namespace squall

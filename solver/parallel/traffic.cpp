@@ -14,23 +14,24 @@ double modelled_efficiency(const Case& setup, int ranks, Route route) {
   // Of one field, in a step.
   const double ns_per_byte_of_state =
       0.17 / 3 * Subdomain(setup, 0, 1, true).stages() / sizeof(double);
-  constexpr double link_bytes_per_ns = 25;
+  const double link_bytes_per_ns = route == Route::nvlink ? 300 : 25;
   constexpr double host_bytes_per_ns = 50;
   constexpr double ns_per_message = 2e3;
   constexpr double ns_per_gather = 30e3;
+  constexpr double cost_of_split = 1.1;  // as timed on a rank that is its own neighbour
 
   const Axes axes(setup);
   const double ns_per_plane = ns_per_byte_of_state * static_cast<double>(size_of(setup.precision)) *
                               axes.cells[0] * axes.cells[1];
+  const double plain = ns_per_plane * Slab(axes, 0, ranks).planes;
   const Traffic traffic = traffic_per_step(setup, ranks);
-  const double staging = route == Route::direct ? 0 : 2 * traffic.bytes / host_bytes_per_ns;
-  const double waiting = staging + (traffic.bytes - traffic.hidden_bytes) / link_bytes_per_ns +
-                         static_cast<double>(traffic.messages) * ns_per_message +
-                         traffic.gathers * ns_per_gather;
-  const double computing = ns_per_plane * Slab(axes, 0, ranks).planes;
-  // Hidden planes have only the forward transforms, a sixth of the work, to hide behind.
-  const double overhang = std::max(0.0, traffic.hidden_bytes / link_bytes_per_ns - computing / 6);
-  return ns_per_plane * axes.cells[slab_axis] / ranks / (computing + waiting + overhang);
+  double time = (ranks > 1 ? cost_of_split : 1) * plain + traffic.bytes / link_bytes_per_ns +
+                static_cast<double>(traffic.messages) * ns_per_message +
+                traffic.gathers * ns_per_gather;
+  for (const auto& [bytes, share] : traffic.overlaps)
+    time -= std::min(bytes / link_bytes_per_ns, share * plain);
+  if (route == Route::through_host) time += 2 * traffic.bytes / host_bytes_per_ns;
+  return ns_per_plane * axes.cells[slab_axis] / ranks / time;
 }
 
 }  // namespace squall

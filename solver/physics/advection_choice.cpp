@@ -8,6 +8,8 @@
 #include <optional>
 #include <string>
 
+#include "solver/motion/body_frame.hpp"
+
 namespace squall {
 namespace {
 
@@ -88,6 +90,13 @@ bool AdvectionChoice<Real>::flow_is_under_resolved(std::int64_t step) {
   const FlowSums& flow = diagnostics_.flow();
   const WideDissipation upwinding =
       diagnostics_.dissipation_by(wide_scheme<Real>(2, Advection::upwind, {}));
+  // A wall that crosses the mesh sheds noise, once the faces beside it lie outside its sublayer.
+  constexpr double most_cell_reynolds = 20;
+  if (upwinding.largest_speed * setup_.mesh.narrowest_cell() >
+          most_cell_reynolds * setup_.viscosity &&
+      has_travelling_body(setup_)) {
+    return true;
+  }
   // A subgrid model does not act in the smooth stream ahead of a body, where the noise then stays.
   const bool has_smooth_stream =
       !setup_.bodies.empty() &&

@@ -47,7 +47,12 @@ Costs flow_costs(const Subdomain& local) {
   });
   for (int c = 0; c < 3; ++c) costs.bytes += forcing_plan(local, c).bytes(local.layout.cells);
   if (local.on_gpu) costs.bytes += most_reduction_blocks * largest_accumulator;
-  costs.traffic.hidden_bytes = velocity_exchange(local).bytes;
+  const double halo = velocity_exchange(local).bytes;
+  const int halo_planes = 2 * local.setup.mesh.dimensions;
+  costs.traffic.overlaps.push_back(
+      needs_of(local).amends == Amends::nothing
+          ? Traffic::Overlap{halo * halo_planes / (halo_planes - 1), share_of_stage_kernel}
+          : Traffic::Overlap{local.setup.bodies.empty() ? halo : 0, share_of_transform});
   ++costs.traffic.gathers;  // of the rates that size the step
   return costs;
 }

@@ -40,7 +40,9 @@ std::vector<Box> boxes_of(const Subdomain& local) {
   return boxes;
 }
 
-bool spans_ranks(const Subdomain& local) { return local.ranks > 1 && !solves_layers_alone(local); }
+bool spans_ranks(const Subdomain& local) {
+  return local.slab.has_neighbours && !solves_layers_alone(local);
+}
 
 // Only a GPU cuts lines.
 DiffusionLines lines_of(const Box& box, int d, int fields, bool on_gpu, bool slab_spans_ranks) {

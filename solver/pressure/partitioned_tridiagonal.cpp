@@ -30,8 +30,9 @@ void solve_reduced(Backend<Real>& backend, const SolveReducedSystem<Real>& kerne
 std::size_t TridiagonalCapacity::bytes(const Subdomain& local) const {
   constexpr int per_slab = values_in<Segment<double>> + values_in<EndValues<double>>;
   constexpr int per_partition = per_slab + values_in<Node<double>>;
-  return local.bytes(per_partition * partitions +
-                     (local.ranks > 1 ? std::int64_t{per_slab + per_partition} * columns : 0));
+  return local.bytes(
+      per_partition * partitions +
+      (local.slab.has_neighbours ? std::int64_t{per_slab + per_partition} * columns : 0));
 }
 
 Traffic tridiagonal_traffic(const Subdomain& local, int solves, std::int64_t columns,
@@ -59,49 +60,54 @@ PartitionedTridiagonal<Real>::PartitionedTridiagonal(const TridiagonalCapacity& 
 }
 
 template <class Real>
-void PartitionedTridiagonal<Real>::find_ends(const Shape& shape) {
-  partitions_.count = shape.partitions;
-  partitions_.columns = shape.columns;
-  if (!shape.spans_ranks) {
-    solve_reduced<Real>(backend_, {partitions_, TridiagonalPass::whole, {}, nullptr, shape.close});
-    return;
-  }
-  if (shape.partitions > 1)
+void PartitionedTridiagonal<Real>::share_segments() {
+  partitions_.count = shape_.partitions;
+  partitions_.columns = shape_.columns;
+  if (!shape_.spans_ranks) return;
+  if (!is_by_slab())
     solve_reduced<Real>(backend_, {partitions_, TridiagonalPass::condense, slab_, nullptr});
-  join_ranks(shape);
-  if (shape.partitions > 1)
+  const int rank = communicator_.ranks().rank();
+  slabs_.columns = first_shared(rank + 1) - first_shared(rank);
+  if (!std::exchange(networks_shared_, shape_.keeps_network))
+    to_sharers(slab_.network, slabs_.partitions.network, false);
+  to_sharers(slab_.source, slabs_.partitions.source, false);
+}
+
+template <class Real>
+void PartitionedTridiagonal<Real>::join() {
+  if (shape_.spans_ranks) communicator_.finish_exchange(exchange_);
+  solve_reduced<Real>(backend_, {shape_.spans_ranks ? slabs_ : partitions_,
+                                 TridiagonalPass::whole,
+                                 {},
+                                 nullptr,
+                                 shape_.close});
+  if (shape_.spans_ranks) to_sharers(slab_ends_, slabs_.ends, true);
+}
+
+template <class Real>
+void PartitionedTridiagonal<Real>::find_ends() {
+  if (!shape_.spans_ranks) return;
+  communicator_.finish_exchange(exchange_);
+  if (!is_by_slab())
     solve_reduced<Real>(backend_, {partitions_, TridiagonalPass::expand, {}, slab_ends_});
 }
 
 template <class Real>
-void PartitionedTridiagonal<Real>::join_ranks(const Shape& shape) {
-  const int rank = communicator_.ranks().rank();
-  slabs_.columns = first_shared(shape.columns, rank + 1) - first_shared(shape.columns, rank);
-  if (!std::exchange(networks_shared_, shape.keeps_network)) {
-    to_sharers(shape.columns, slab_.network, slabs_.partitions.network, false);
-  }
-  to_sharers(shape.columns, slab_.source, slabs_.partitions.source, false);
-  solve_reduced<Real>(backend_, {slabs_, TridiagonalPass::whole, {}, nullptr, shape.close});
-  to_sharers(shape.columns, slab_ends_, slabs_.ends, true);
-}
-
-template <class Real>
 template <class T>
-void PartitionedTridiagonal<Real>::to_sharers(int columns, T* by_column, T* by_rank, bool back) {
+void PartitionedTridiagonal<Real>::to_sharers(T* by_column, T* by_rank, bool back) {
   Exchange exchange;
   for (int peer = 0; peer < communicator_.ranks().size(); ++peer) {
-    const int first = first_shared(columns, peer);
-    exchange.send(peer, by_column + first, first_shared(columns, peer + 1) - first);
+    const int first = first_shared(peer);
+    exchange.send(peer, by_column + first, first_shared(peer + 1) - first);
     exchange.receive(peer, by_rank + std::int64_t{peer} * slabs_.columns, slabs_.columns);
   }
   if (back) std::swap(exchange.sends, exchange.receives);
-  communicator_.start_exchange(std::move(exchange));
-  communicator_.finish_exchange();
+  exchange_ = communicator_.start_exchange(std::move(exchange));
 }
 
 template <class Real>
-int PartitionedTridiagonal<Real>::first_shared(int columns, int rank) const {
-  return static_cast<int>(std::int64_t{columns} * rank / communicator_.ranks().size());
+int PartitionedTridiagonal<Real>::first_shared(int rank) const {
+  return static_cast<int>(std::int64_t{shape_.columns} * rank / communicator_.ranks().size());
 }
 
 template class PartitionedTridiagonal<float>;

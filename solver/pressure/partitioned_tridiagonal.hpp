@@ -41,18 +41,35 @@ class PartitionedTridiagonal {
   // Calls run(pass, partitions, ends) to condense the partitions and then to expand them.
   template <class Run>
   void solve(const Shape& shape, const Run& run) {
-    const bool by_slab = shape.spans_ranks && shape.partitions == 1;
-    run(TridiagonalPass::condense, by_slab ? slab_ : partitions_.partitions, nullptr);
-    find_ends(shape);
-    run(TridiagonalPass::expand, Segments<Real>{}, by_slab ? slab_ends_ : partitions_.ends);
+    condense(shape, run);
+    join();
+    expand(run);
   }
 
+  // The three parts of a solve. Messages travel between them, while other work may be done.
+  template <class Run>
+  void condense(const Shape& shape, const Run& run) {
+    shape_ = shape;
+    run(TridiagonalPass::condense, is_by_slab() ? slab_ : partitions_.partitions, nullptr);
+    share_segments();
+  }
+  void join();
+  template <class Run>
+  void expand(const Run& run) {
+    find_ends();
+    run(TridiagonalPass::expand, Segments<Real>{}, is_by_slab() ? slab_ends_ : partitions_.ends);
+  }
+
+  // By column, after a solve that spans the ranks.
+  [[nodiscard]] const EndValues<Real>* slab_ends() const { return slab_ends_; }
+
  private:
-  void find_ends(const Shape& shape);
-  void join_ranks(const Shape& shape);
+  [[nodiscard]] bool is_by_slab() const { return shape_.spans_ranks && shape_.partitions == 1; }
+  void share_segments();
+  void find_ends();
   template <class T>
-  void to_sharers(int columns, T* by_column, T* by_rank, bool back);
-  [[nodiscard]] int first_shared(int columns, int rank) const;
+  void to_sharers(T* by_column, T* by_rank, bool back);
+  [[nodiscard]] int first_shared(int rank) const;
 
   Backend<Real>& backend_;
   Communicator& communicator_;
@@ -60,6 +77,8 @@ class PartitionedTridiagonal {
   Segments<Real> slab_;
   EndValues<Real>* slab_ends_ = nullptr;
   ReducedSystem<Real> slabs_;  // of all ranks, for this rank's share of the columns
+  Shape shape_;
+  std::uint64_t exchange_ = 0;  // the last that was started
   bool networks_shared_ = false;
 };
 

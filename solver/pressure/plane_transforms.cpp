@@ -166,23 +166,29 @@ PlaneShapes::PlaneShapes(const Axes& axes, bool for_library)
 }
 
 template <class Real>
-PlaneTransforms<Real>::PlaneTransforms(const Case& setup, Axes axes, const Layout& layout,
+PlaneTransforms<Real>::PlaneTransforms(const Subdomain& local, Axes axes, const Layout& layout,
                                        Backend<Real>& backend, Storage& storage)
-    : to_real_modes(ask_for_real_modes(setup, axes, layout.cells, backend, storage)),
+    : to_real_modes(ask_for_real_modes(local.setup, axes, layout.cells, backend, storage)),
       basis(axes.basis),
       shapes(axes, !to_real_modes) {
+  const Case& setup = local.setup;
   for (int d = 0; d < 2; ++d) {
     modes[d] =
         find_modes(AxisMetrics(setup, axes.user[d]), axes.basis[d], d == 0 && !to_real_modes);
   }
   const bool one_row = layout.cells[1] == 1;
   const Strides field{one_row ? layout.strides.plane : layout.strides.row, layout.strides.plane};
-  const auto passes = [&](bool back, const Strides& outermost) {
-    return Planner<Real>{setup, axes, modes, layout.cells, back, backend, storage}.passes(
-        outermost, shapes, to_real_modes);
+  const auto passes = [&](bool back, int planes) {
+    const Index cells{layout.cells[0], layout.cells[1], planes};
+    return Planner<Real>{setup, axes, modes, cells, back, backend, storage}.passes(
+        back ? field : shapes.cells.strides, shapes, to_real_modes);
   };
-  forward = passes(false, shapes.cells.strides);
-  backward = passes(true, field);
+  const int planes = layout.cells[slab_axis];
+  forward = passes(false, planes);
+  backward = passes(true, planes);
+  if (!to_real_modes || basis[1] == Basis::eigenvectors || !has_ends_to_send(local)) return;
+  backward_of_end = passes(true, axes.ghosts);
+  backward_of_middle = passes(true, planes + 1 - 2 * axes.ghosts);
 }
 
 template struct PlaneTransforms<float>;

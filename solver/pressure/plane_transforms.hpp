@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/core/backend.hpp"
+#include "solver/feature.hpp"
 #include "solver/pressure/modes.hpp"
 
 namespace squall {
@@ -26,6 +27,12 @@ struct PlaneShapes {
   explicit PlaneShapes(const Axes& axes, bool for_library = true);
 };
 
+// Whether a slab is one whose ends may be transformed before its middle.
+inline bool has_ends_to_send(const Subdomain& local) {
+  return local.slab.has_neighbours && !local.axes.is_2d &&
+         local.axes.cells[slab_axis] / local.ranks >= 2 * local.axes.ghosts;
+}
+
 template <class Real>
 struct Pass {
   Transform<Real> run;
@@ -40,8 +47,17 @@ struct PlaneTransforms {
   std::array<Modes, 2> modes;
   std::vector<Pass<Real>> forward;   // from the dense cells to the modes
   std::vector<Pass<Real>> backward;  // from the modes to a field with ghosts
+  // For a slab with neighbours, if the device's own transform takes whole planes: `backward` for as
+  // many planes as a halo has at most, and for the rest of the slab and one more plane.
+  std::vector<Pass<Real>> backward_of_end;
+  std::vector<Pass<Real>> backward_of_middle;
 
-  PlaneTransforms(const Case& setup, Axes axes, const Layout& layout, Backend<Real>& backend,
+  PlaneTransforms(const Subdomain& local, const Layout& layout, Backend<Real>& backend,
+                  Storage& storage)
+      : PlaneTransforms(local, local.axes, layout, backend, storage) {}
+
+ private:
+  PlaneTransforms(const Subdomain& local, Axes axes, const Layout& layout, Backend<Real>& backend,
                   Storage& storage);
 };
 

@@ -71,7 +71,7 @@ void LineTransform<Real>::transpose() const {
     exchange.receive(peer, buffers_[1] + theirs.first * rows * own, theirs.planes * rows * own);
   }
   state_.communicator.start_exchange(std::move(exchange));
-  state_.communicator.finish_exchange();
+  state_.communicator.finish_exchanges();
   for (int peer = 0; peer < lines_.ranks; ++peer) {
     const Slab theirs(state_.axes, peer, lines_.ranks);
     const Box piece{.high = {theirs.planes, shapes_.cells[1], own}};

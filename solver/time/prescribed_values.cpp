@@ -7,6 +7,8 @@
 #include <numeric>
 #include <string>
 
+#include "solver/motion/body_frame.hpp"
+
 namespace squall {
 namespace {
 
@@ -92,6 +94,16 @@ double span_of_window(const TimeDependence& prescribed, double from, double room
     (fits(middle) ? shorter : longer) = middle;
   }
   return shorter;
+}
+
+// Whether it is the angle of a body that turns within its own outline, and so acts by its rate
+// alone.
+bool spins_in_place(const Case& setup, const Expression* value) {
+  return std::ranges::any_of(setup.bodies, [&](const Body& body) {
+    const auto is_it = [&](const Expression& position) { return &position == value; };
+    return body.motion && std::ranges::any_of(body.motion->shift, is_it) &&
+           !frame_of(setup, body)->travels();
+  });
 }
 
 }  // namespace
@@ -245,11 +257,15 @@ double settling_time(const Case& setup) {
     if (!prescribed.value->uses(time_variable)) continue;
     const TimeDependence dependence(*prescribed.value, prescribed.place, cell, {start, end}, 1e-6);
     double changing = std::max(start, settled);
-    if (!dependence.changes({changing, end})) continue;
+    const bool is_spin = spins_in_place(setup, prescribed.value);
+    const auto changes_after = [&](double time) {
+      return is_spin ? dependence.rate_changes({time, end}) : dependence.changes({time, end});
+    };
+    if (!changes_after(changing)) continue;
     settled = end;
     for (int n = 0; n < 64; ++n) {
       const double middle = std::midpoint(changing, settled);
-      (dependence.changes({middle, end}) ? changing : settled) = middle;
+      (changes_after(middle) ? changing : settled) = middle;
     }
   }
   return settled;

@@ -5,8 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "kernels/time/prediction.hpp"
-#include "solver/boundary/hydrostatics.hpp"
+#include "solver/time/step_limits.hpp"
 
 namespace squall {
 
@@ -24,7 +23,7 @@ Stepper<Real>::Stepper(const Case& setup, State<Real>& state, EddyViscosity<Real
 
 template <class Real>
 void Stepper<Real>::step(const Registers& velocity) {
-  if (rule_.predicts_each_step) predict_rates(true);
+  if (rule_.predicts_each_step) predict_rates(setup_, state_, scalars_, true);
   state_.communicator.all_reduce(&state_.control->rates);
   state_.backend->for_each(single_cell, BeginStep{state_.control, rule_});
   eddy_viscosity_.update(0);
@@ -61,7 +60,7 @@ void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& v
   }
   state.solve_pressure(divergence, stage.next, velocity[rk.idle][0], state.potential,
                        potential_weights(rk));
-  state.fill_ghosts(stage.next, state.potential, rk.ends_at, !skips_row_ghosts_);
+  state.fill_sent_ghosts(stage.next, state.potential, rk.ends_at, !skips_row_ghosts_);
 }
 
 // The register that later stages read must follow the walls too.
@@ -114,43 +113,6 @@ PotentialWeights Stepper<Real>::potential_weights(const RkStage& rk) const {
 }
 
 template <class Real>
-void Stepper<Real>::predict_rates(bool over_next_step) {
-  const State<Real>& state = state_;
-  const DeviceCase<Real>& given = state.given;
-  const MomentumEquation<Real>& equation = given.equation;
-  for (const StepTime& time :
-       prediction_times(state.control, over_next_step && given.boundary_unsteady)) {
-    state.backend->for_each(given.boundary.beside_no_slip(state.grid),
-                            PredictWallRate<Real>{state.grid, given.boundary,
-                                                  equation.cfl_coefficients, state.control, time});
-  }
-  scalars_.predict_source_rates(false);
-  if (!over_next_step) scalars_.predict_source_rates(true);
-  scalars_.reactions().predict_rates(over_next_step);
-  const auto is_zero = [](const Expression& part) { return part == Expression{}; };
-  if (std::ranges::all_of(setup_.forcing.acceleration, is_zero)) return;
-  const bool is_nonlinear =
-      std::ranges::any_of(equation.forcing, &Formula::varies, &SumOfProducts::nonlinear);
-  for (const StepTime& time :
-       prediction_times(state.control, over_next_step && given.forcing_unsteady)) {
-    state.forcing.update(time, state.unprojected());
-    scalars_.predict_forced_waves(time);
-    const auto predict = [&]<bool Nonlinear>(std::bool_constant<Nonlinear>) {
-      const PredictForcingRates<Real, Nonlinear> kernel{state.grid,
-                                                        equation.forcing,
-                                                        equation.cfl_coefficients,
-                                                        given.forcing_reads_velocity,
-                                                        state.unprojected(),
-                                                        state.control,
-                                                        time,
-                                                        state.forcing.scalars()};
-      state.backend->for_each(kernel.region(), kernel);
-    };
-    is_nonlinear ? predict(std::true_type{}) : predict(std::false_type{});
-  }
-}
-
-template <class Real>
 void Stepper<Real>::set_clock(double time) {
   control_ = {};
   Clock& clock = control_.clock;
@@ -165,7 +127,7 @@ void Stepper<Real>::set_clock(double time) {
 template <class Real>
 void Stepper<Real>::start() {
   Clock& clock = control_.clock;
-  predict_rates(false);
+  predict_rates(setup_, state_, scalars_, false);
   read_control();
   if (!has_failed()) project();
   if (has_failed()) return;
@@ -173,13 +135,13 @@ void Stepper<Real>::start() {
   if (eddy_viscosity_.viscosity() != nullptr || state_.projection) {
     for (int n = 0; n < 2; ++n) take_projection(n);  // for their rates
   }
-  predict_rates(false);
+  predict_rates(setup_, state_, scalars_, false);
   read_control();
   if (has_failed()) return;
   const StepRule& rule = state_.given.rule;
   const double natural = std::min(rule.natural_dt(clock, control_.rates),
                                   state_.plan.any() ? state_.plan.first_dt : never);
-  clock.limit = first_limit();
+  clock.limit = first_limit(setup_, state_, prescribed_, control_);
   clock.drag_limit = state_.plan.first_drag_limit();
   clock.dt =
       std::min(rule.next_limit(clock, rule.natural_dt(clock, control_.rates)), clock.drag_limit);
@@ -210,38 +172,6 @@ void Stepper<Real>::take_projection(int number) {
                          state_.projection ? state_.scratch.borrow() : nullptr};
   take_stage(initial_projections[number], 0,
              {state_.velocity, other.get(), {spare[0].get(), nullptr, spare[1].get()}});
-}
-
-// The limit of the first step. Nothing tells yet how fast an unsteady value or a source will act,
-// so the step starts small and grows. It does so too while drag damps the initial flow, however
-// faint. Implicit diffusion starts with the explicit step, which smooths what is rough.
-template <class Real>
-double Stepper<Real>::first_limit() const {
-  constexpr double caution = 0.01;
-  const auto is_set = [](const Expression& amount) { return amount != Expression{}; };
-  bool has_source = std::ranges::any_of(setup_.scalars, is_set, &Scalar::source);
-  double falling = never;  // through a cell
-  for (const Body& body : setup_.bodies) {
-    has_source = has_source || std::ranges::any_of(body.scalars, is_set, &ScalarCondition::amount);
-    if (!body.motion || !body.motion->any_free()) continue;
-    has_source = true;
-    falling =
-        std::min(falling, std::sqrt(setup_.mesh.narrowest_cell() / norm(body.motion->gravity)));
-  }
-  const StepRule& rule = state_.given.rule;
-  Clock clock = control_.clock;
-  clock.prescribed_dt = never;  // which is accurate from the first step on
-  const double next = rule.next_limit(clock, rule.natural_dt(clock, control_.rates));
-  double limit = state_.plan.any() ? state_.plan.first_dt : never;
-  if (state_.given.has_outlet) {
-    limit = std::min({limit, first_step_of_draught(setup_),
-                      step_after_pressure_jump(setup_, pressure_spread(setup_, clock.at(1)))});
-  }
-  limit = std::min(limit, rule.cfl / (8 * control_.rates.forcing.stiffness.value()));
-  if (rule.predicts_each_step) limit = std::min(limit, next);  // over which to look ahead
-  if (!has_source && !setup_.is_unsteady()) return limit;
-  return prescribed_.first_step(
-      clock.at(1), std::min(limit, caution * std::min({next, rule.idle_dt, 10 * falling})));
 }
 
 template <class Real>
@@ -292,7 +222,7 @@ void Stepper<Real>::resume(const Control& control, double window_from) {
   open_window(window_from);
   state_.fill_ghosts_of_state();
   scalars_.fill_ghosts_of_state();
-  predict_rates(false);
+  predict_rates(setup_, state_, scalars_, false);
   read_control();
   if (rule_.predicts_each_step) control_.rates.clear_predictions();
   write_control();
@@ -415,9 +345,11 @@ void Stepper<Real>::take_steps(std::int64_t last_step, double until, double paus
   if (!recorded_step_) {
     const Registers velocity{state_.velocity, loans[0].get(), loans[1].get()};
     recorded_step_ = [this, velocity] { step(velocity); };
-    // Among ranks, a step has to wait for messages, which a recording cannot.
-    const bool can_record =
-        state_.communicator.is_alone() && (!state_.projection || state_.device.records_loops());
+    // NCCL's messages can be recorded, but not within a loop.
+    const Communicator& communicator = state_.communicator;
+    const bool can_record = state_.projection
+                                ? communicator.is_alone() && state_.device.records_loops()
+                                : !communicator.waits();
     if (can_record) recorded_step_ = state_.device.record(recorded_step_);
   }
   for (std::int64_t n = 0; n < steps; ++n) recorded_step_();

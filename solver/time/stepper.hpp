@@ -65,11 +65,9 @@ class Stepper {
            !state_.projection;
   }
   [[nodiscard]] PotentialWeights potential_weights(const RkStage& rk) const;
-  void predict_rates(bool over_next_step);
 
   void project();
   void take_projection(int number);
-  [[nodiscard]] double first_limit() const;
   // Makes the potential `factor` times the field, and leaves the projected velocity as it is.
   void set_potential(const Real* field, double factor,
                      const std::array<double, 3>& bulk_correction);

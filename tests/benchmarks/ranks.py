@@ -2,8 +2,9 @@
 
     python3 tests/benchmarks/ranks.py agreement    # 2, 3 and 5 ranks that share the GPU
     python3 tests/benchmarks/ranks.py speed        # 16 ranks against 16 threads, on the CPU
+    python3 tests/benchmarks/ranks.py neighbour    # a rank that is its own neighbour, through NCCL
 
-It runs the programs `squall` and `rank_tests` from the PATH.
+With SQUALL_GPU_DIRECT=1, NCCL carries the messages of `agreement`. It runs the programs `squall` and `rank_tests` from the PATH.
 """
 
 import argparse
@@ -18,11 +19,17 @@ import h5py
 import numpy as np
 
 MPIRUN = Path(__file__).resolve().parents[1] / "support" / "mpirun"
+# NCCL refuses two ranks on one GPU, unless it takes them for ranks of different nodes.
+AS_SEPARATE_NODES = (
+    'export NCCL_HOSTID=rank$$ NCCL_SOCKET_IFNAME=lo NCCL_IB_DISABLE=1 NCCL_MAX_CTAS=2; exec "$@"'
+)
 
 
 def launch(ranks: int, *command: str, **variables: str) -> subprocess.CompletedProcess[str]:
     """Runs a command, and shows its messages if it fails."""
     words = [str(MPIRUN), "-n", str(ranks), "--timeout", "30"] if ranks > 1 else []
+    if ranks > 1 and os.environ.get("SQUALL_GPU_DIRECT") == "1":
+        words += ["sh", "-c", AS_SEPARATE_NODES, "sh"]
     began = time.monotonic()
     env = os.environ | {"OMP_NUM_THREADS": "1"} | variables
     result = subprocess.run([*words, *command], env=env, capture_output=True, text=True)
@@ -80,15 +87,34 @@ def ranks_keep_up(cores: int, cells: int) -> bool:
     return bool(cost[0] / cost[1] >= 0.8)
 
 
+def neighbour_keeps_up() -> bool:
+    sizes = zip("xyz", (1024, 1024, 64), strict=True)
+    bench = ["squall", "bench", "taylor-green", "--set=solver.order=2", "--device=gpu", "--json"]
+    bench += [f"--set=mesh.{axis}.cells={cells}" for axis, cells in sizes]
+    # The slightest stretching makes z the axis of the slabs.
+    bench += ["--set=mesh.z.map=s + 1e-4*sin(2*pi*s)", "--set=solver.diffusion=explicit"]
+    cost = []
+    for own in ("", "1"):
+        result = launch(1, *bench, SQUALL_TEST_OWN_NEIGHBOUR=own, NCCL_SOCKET_IFNAME="lo")
+        if result.returncode != 0:
+            return False
+        cost.append(json.loads(result.stdout)[0]["ns_per_cell_step"])
+        print(f"  {result.stderr.splitlines()[0]}: {cost[-1]:.4f} ns a cell and step")
+    print(f"Its own neighbour takes {cost[1] / cost[0] - 1:+.1%}; the bar is 10%")
+    return bool(cost[1] <= 1.1 * cost[0])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Sets ranks against one process.")
-    parser.add_argument("what", choices=["agreement", "speed"])
+    parser.add_argument("what", choices=["agreement", "speed", "neighbour"])
     parser.add_argument("--device", default="gpu", help="for agreement")
     parser.add_argument("--cores", type=int, default=16, help="for speed")
     parser.add_argument("--cells", type=int, default=256, help="a side, for speed")
     options = parser.parse_args()
     if options.what == "speed":
         passed = [ranks_keep_up(options.cores, options.cells)]
+    elif options.what == "neighbour":
+        passed = [neighbour_keeps_up()]
     else:
         with tempfile.TemporaryDirectory() as folder:
             passed = [files_agree(options.device, Path(folder))]

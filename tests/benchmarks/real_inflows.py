@@ -23,12 +23,9 @@ def open_face_cost(study: Study) -> None:
     inflow = "boundary.x_min={ kind = 'inflow', velocity = ['1.5*(1 - z^2)', 0, 0] }"
     plain = measure(channel, 64, inflow, "boundary.x_max=outflow")
     print("outflow: {ns_per_cell_step:.3g} ns in {stages} stages on {device}".format_map(plain))
-    for name, faces in {
-        "one pressure face": [inflow, "boundary.x_max=pressure"],
-        "two": ["boundary.x=pressure"],
-    }.items():
+    for count, faces in ((1, [inflow, "boundary.x_max=pressure"]), (2, ["boundary.x=pressure"])):
         words = measure(channel, 64, *faces)["words_per_cell_step"] - plain["words_per_cell_step"]
-        study.between(f"{name}: words more", words, -np.inf, 5)
+        study.between(f"words more for each of {count} pressure faces", words / count, -np.inf, 5)
     smooth = measure(GUSTS, 32, "boundary.x_min.turbulence=none")["ns_per_cell_step"]
     study.between("synthetic turbulence", measure(GUSTS, 32)["ns_per_cell_step"] / smooth, 0, 1.1)
 

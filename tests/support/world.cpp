@@ -11,10 +11,8 @@
 namespace squall {
 namespace {
 
-bool testing_gpu_direct() { return std::getenv("SQUALL_GPU_DIRECT") != nullptr; }
-
 std::unique_ptr<Ranks>& joined() {
-  static std::unique_ptr<Ranks> ranks = join_mpi(testing_gpu_direct());
+  static std::unique_ptr<Ranks> ranks = join_mpi();
   return ranks;
 }
 
@@ -24,9 +22,12 @@ int run_tests() {
     return 77;
   }
   const auto device = open_test_device();
-  if (testing_gpu_direct() && !world().takes_gpu_memory()) {
-    fmt::print("{} cannot take GPU memory\n", mpi_library());
-    return 1;
+  const char* direct = std::getenv("SQUALL_GPU_DIRECT");
+  if (direct != nullptr && direct == std::string("1")) {
+    if (const auto hindrance = world().link_gpus()) {
+      fmt::print("{}\n", *hindrance);
+      return 1;
+    }
   }
   limit_threads(find_placement(world()).cores);
   if (world().leads()) fmt::print("{} ranks on {}\n", world().size(), device->name());

@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// With SQUALL_GPU_DIRECT set, messages may lie in GPU memory.
+// With SQUALL_GPU_DIRECT=1, NCCL must carry the messages of their GPUs.
 Ranks& world();
 
 }  // namespace squall

@@ -23,6 +23,7 @@ class MotionReader {
     const std::array translation = reader_.vector(table_, "translate", "t");
     std::ranges::copy(translation, motion_.shift.begin());
     if (const Setting* rotate = table_.find("rotate")) read_rotation(*rotate);
+    for (Expression& position : motion_.shift) position = position.smoothed();
     const Setting* pivot = table_.find("pivot");
     motion_.pivot = pivot != nullptr ? reader_.point(*pivot) : body_.center;
     if (const Setting* free = table_.find("free")) read_freedoms(*free);

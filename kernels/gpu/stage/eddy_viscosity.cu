@@ -19,8 +19,9 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
 
 template <bool UniformPlanes, class Shape, class Real, SubgridModel Model>
 void find_in(const Queue& queue, const FindEddyViscosity<Real, Model>& model) {
-  launch_marches<Shape>(queue, eddy_kernel<Real, Model, UniformPlanes, Shape>,
-                        Marches::of<Shape>(model.grid.layout.cells, queue.multiprocessors), model);
+  const Marches marches = Marches::of<Shape>(model.grid.layout.cells, queue);
+  launch_marches<Shape>(queue, eddy_kernel<Real, Model, UniformPlanes, Shape>, marches,
+                        marches.blocks(), model);
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ void find_in(const Queue& queue, const FindEddyViscosity<Real, Model>& model) {
 template <class Real>
 void find_eddy_viscosity(const Queue& queue, const EddyModel<Real>& model) {
   with_kernel_of(model, [&](const auto& kernel) {
-    if (suits_large_tiles(model.grid, queue.multiprocessors, queue.shared_bytes)) {
+    if (suits_large_tiles(model.grid, queue)) {
       find_in<true, LargeTile<Real>>(queue, kernel);
     } else {
       find_in<false, SmallTile<Real>>(queue, kernel);

@@ -39,9 +39,9 @@ FlowSums reduce_flow(const Context& context, const FlowReduction<Real>& reductio
   auto* by_block = static_cast<FlowSums*>(context.host_accumulators);
   const Grid<Real>& grid = reduction.grid;
   const auto in = [&]<bool UniformPlanes, class Shape>(std::bool_constant<UniformPlanes>, Shape) {
-    const Marches marches = Marches::of<Shape>(grid.layout.cells, queue.multiprocessors);
-    launch_marches<Shape>(queue, flow_kernel<Real, UniformPlanes, Shape>, marches, reduction,
-                          by_block);
+    const Marches marches = Marches::of<Shape>(grid.layout.cells, queue);
+    launch_marches<Shape>(queue, flow_kernel<Real, UniformPlanes, Shape>, marches, marches.blocks(),
+                          reduction, by_block);
     queue.wait();
     return thrust::reduce(thrust::host, by_block, by_block + marches.blocks(), FlowSums{},
                           MergeTwo{});
@@ -50,8 +50,7 @@ FlowSums reduce_flow(const Context& context, const FlowReduction<Real>& reductio
   if (reduction.eddy_viscosity != nullptr) {
     return in(std::false_type{}, SmallTile<Real, ExtraField::eddy_viscosity>{});
   }
-  if (suits_large_tiles(grid, queue.multiprocessors, queue.shared_bytes))
-    return in(std::true_type{}, LargeTile<Real>{});
+  if (suits_large_tiles(grid, queue)) return in(std::true_type{}, LargeTile<Real>{});
   return in(std::false_type{}, SmallTile<Real>{});
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <variant>
 
+#include "kernels/core/backend.hpp"
 #include "kernels/gpu/merge.cuh"
 #include "kernels/gpu/stage/fused_scalar.cuh"
 #include "kernels/gpu/stage/tile_column.cuh"
@@ -266,20 +267,26 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
   if (threadIdx.x == 0) stage.control->rates.flow[stage.number].merge_shared(fastest);
   if (!stage.sums_momentum) return;
   const Momentum momentum = merge_block<Shape::threads>(march.momentum());
-  if (threadIdx.x == 0) block_momentum[blockIdx.x] = momentum;
+  if (threadIdx.x == 0) block_momentum[marches.first_block + blockIdx.x] = momentum;
 }
 
 // Returns how it has cut the slab. `block_momentum` has room for most_marches().
 template <class Terms, class Shape, class Real, class Scalar = std::monostate>
 Marches launch_stage(const Queue& queue, const Stage<Real>& stage, Momentum* block_momentum,
-                     const Scalar& scalar = {}) {
+                     const SendEnds& send_ends, const Scalar& scalar = {}) {
   static_assert(Terms::radius == Shape::radius);
   // The rounding of a sum over the marches must not depend on concurrent cases.
-  const Marches marches =
-      Marches::of<Shape>(stage.grid.layout.cells,
-                         stage.sums_momentum ? queue.multiprocessors : queue.own_multiprocessors());
-  launch_marches<Shape>(queue, stage_kernel<Real, Terms, Shape, Scalar>, marches, stage, scalar,
-                        block_momentum);
+  const Card share{stage.sums_momentum ? queue.multiprocessors : queue.own_multiprocessors(),
+                   queue.shared_bytes};
+  const Marches marches = Marches::of<Shape>(stage.grid.layout.cells, share, bool{send_ends});
+  const auto kernel = stage_kernel<Real, Terms, Shape, Scalar>;
+  Marches rest = marches;
+  rest.first_block =
+      marches.rim > 0 ? marches.count[0] * marches.count[1] * marches.rims() : marches.blocks();
+  launch_marches<Shape>(queue, kernel, marches, rest.first_block, stage, scalar, block_momentum);
+  if (send_ends) send_ends();
+  if (marches.rim > 0)
+    launch_marches<Shape>(queue, kernel, rest, marches.blocks(), stage, scalar, block_momentum);
   if (stage.sums_momentum)
     merge_blocks(queue, block_momentum, marches.blocks(), &stage.control->momentum);
   return marches;

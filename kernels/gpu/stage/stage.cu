@@ -31,39 +31,41 @@ struct RetakeWithoutEdges {
 template <class Real>
 TiledStage<Real>::TiledStage(Storage& storage, const Layout& layout)
     : queue_(queue_of(storage.device())),
-      block_momentum_(
-          storage.allocate<Momentum>(most_marches<Real>(layout.cells, queue_.multiprocessors))) {}
+      block_momentum_(storage.allocate<Momentum>(most_marches<Real>(layout.cells, queue_))) {}
 
 template <class Real>
 template <class Terms, class Shape, class Scalar>
-void TiledStage<Real>::march(const Stage<Real>& stage, const Scalar& scalar) {
-  marches_ = launch_stage<Terms, Shape>(queue_, stage, block_momentum_, scalar);
+void TiledStage<Real>::march(const Stage<Real>& stage, const SendEnds& send_ends,
+                             const Scalar& scalar) {
+  marches_ = launch_stage<Terms, Shape>(queue_, stage, block_momentum_, send_ends, scalar);
 }
 
 template <class Real>
-void TiledStage<Real>::advance(const Stage<Real>& stage) {
-  if (stage.grid.layout.radius == 2) return advance_wide(stage);
+void TiledStage<Real>::advance(const Stage<Real>& stage, const SendEnds& send_ends) {
+  if (stage.grid.layout.radius == 2) return advance_wide(stage, send_ends);
   with_terms(stage.grid, stage.equation, [&]<class Terms>(Terms) {
     if constexpr (Terms::dimensions == 2) {
       if constexpr (Terms::uniform_planes && Terms::forces == Forces::constant) {
         if (suits_wide_tiles(stage.grid, queue_.multiprocessors))
-          return march<Terms, WideTile<Real>>(stage);
+          return march<Terms, WideTile<Real>>(stage, send_ends);
       }
-      march<Terms, Tile2d<Real>>(stage);
+      march<Terms, Tile2d<Real>>(stage, send_ends);
     } else if constexpr (Terms::eddy_viscous) {
-      march<Terms, SmallTile<Real, ExtraField::eddy_viscosity>>(stage);
+      march<Terms, SmallTile<Real, ExtraField::eddy_viscosity>>(stage, send_ends);
     } else if constexpr (!Terms::uniform_planes) {
-      march<Terms, SmallTile<Real>>(stage);  // two rows a thread would run out of registers
-    } else if (suits_large_tiles(stage.grid, queue_.multiprocessors, queue_.shared_bytes)) {
-      march<Terms, LargeTile<Real>>(stage);
+      march<Terms, SmallTile<Real>>(stage,
+                                    send_ends);  // two rows a thread would run out of registers
+    } else if (suits_large_tiles(stage.grid, queue_)) {
+      march<Terms, LargeTile<Real>>(stage, send_ends);
     } else {
-      march<Terms, SmallTile<Real>>(stage);
+      march<Terms, SmallTile<Real>>(stage, send_ends);
     }
   });
 }
 
 template <class Real>
-void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar) {
+void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar,
+                               const SendEnds& send_ends) {
   using Shape = SmallTile<Real, ExtraField::scalar>;
   with_terms(stage.grid, stage.equation, [&]<class Terms>(Terms) {
     constexpr bool lifts = Terms::forces == Forces::buoyancy;
@@ -71,11 +73,11 @@ void TiledStage<Real>::advance(const Stage<Real>& stage, const ScalarStage<Real>
       // The buoyant scalar is read from the tile, so it must be the fused one.
       if (stage.grid.layout.radius == 1 && !scalar.has_extras() && lifts == (scalar.buoyancy > 0) &&
           fits<Shape>(queue_.shared_bytes)) {
-        return march<Terms, Shape>(stage, scalar);
+        return march<Terms, Shape>(stage, send_ends, scalar);
       }
     }
     advance_scalar(queue_, scalar);
-    advance(stage);
+    advance(stage, send_ends);
   });
 }
 

@@ -15,9 +15,10 @@ class TiledStage {
  public:
   TiledStage(Storage& storage, const Layout& layout);
 
-  void advance(const Stage<Real>& stage);
+  void advance(const Stage<Real>& stage, const SendEnds& send_ends);
   // In one kernel, if the scalar can be fused.
-  void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar);
+  void advance(const Stage<Real>& stage, const ScalarStage<Real>& scalar,
+               const SendEnds& send_ends);
   // The faces that the last advance() left out of the divergence.
   [[nodiscard]] TileEdges<Real> edges(const Stage<Real>& stage) const {
     return {stage.grid, read_only(stage.next), marches_};
@@ -27,9 +28,9 @@ class TiledStage {
   void retake_divergence(const Stage<Real>& stage, const Region& region) const;
 
  private:
-  void advance_wide(const Stage<Real>& stage);
+  void advance_wide(const Stage<Real>& stage, const SendEnds& send_ends);
   template <class Terms, class Shape, class Scalar = std::monostate>
-  void march(const Stage<Real>& stage, const Scalar& scalar = {});
+  void march(const Stage<Real>& stage, const SendEnds& send_ends, const Scalar& scalar = {});
 
   Queue queue_;
   Momentum* block_momentum_;

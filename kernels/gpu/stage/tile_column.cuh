@@ -96,7 +96,7 @@ class TileColumn {
       : source_(source),
         ring_(shared().ring.data(), source, extra, corner, static_cast<int>(threadIdx.x)),
         first_(corner[2]),
-        end_(min(corner[2] + marches.extent[2], source.grid.cells(2))),
+        end_(marches.end_plane(corner[2])),
         i_(corner[0] + column()),
         j_(corner[1] + first_row()),
         along_row_(spacing(0, i_)) {
@@ -130,13 +130,13 @@ class TileColumn {
   std::array<Spacing<Real>, rows> across_rows_;
 };
 
-// Launches a kernel whose blocks each make one of the marches.
+// Launches a kernel whose blocks each make one of the marches, up to that numbered `end`.
 template <class Shape, class Kernel, class... Arguments>
-void launch_marches(const Queue& queue, Kernel kernel, const Marches& marches,
+void launch_marches(const Queue& queue, Kernel kernel, const Marches& marches, unsigned end,
                     const Arguments&... arguments) {
   allow_shared_bytes(kernel, Shape::shared_bytes);
-  launch_blocks(queue, kernel, {marches.blocks(), Shape::threads, Shape::shared_bytes}, marches,
-                arguments...);
+  launch_blocks(queue, kernel, {end - marches.first_block, Shape::threads, Shape::shared_bytes},
+                marches, arguments...);
 }
 
 }  // namespace squall::gpu

@@ -56,9 +56,8 @@ struct TileEdges {
   }
 
   // A tile's sides are powers of two.
-  [[nodiscard]] SQUALL_INLINE bool starts_march(int d, unsigned i) const {
-    const auto extent = static_cast<unsigned>(marches.extent[d]);
-    return (d == slab_axis ? i % extent : i & (extent - 1)) == 0;
+  [[nodiscard]] SQUALL_INLINE bool starts_march(int d, int i) const {
+    return d == slab_axis ? marches.starts_at(i) : (i & (marches.extent[d] - 1)) == 0;
   }
 
   // The upper face that a cell lacks along axis d, or null.
@@ -92,7 +91,10 @@ struct AddTileEdges {
     SQUALL_UNROLL
     for (int d = 0; d < 3; ++d) {
       if (d != across) continue;
-      cell[d] = std::min((cell[d] + 1) * edges.marches.extent[d], edges.layout.cells[d]) - 1;
+      const Marches& marches = edges.marches;
+      cell[d] = d == slab_axis
+                    ? marches.end_plane(marches.first_plane(cell[d])) - 1
+                    : std::min((cell[d] + 1) * marches.extent[d], edges.layout.cells[d]) - 1;
     }
     Real sum = divergence[order(cell)];
     SQUALL_UNROLL

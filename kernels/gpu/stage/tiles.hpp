@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 
+#include "kernels/gpu/card.hpp"
 #include "kernels/momentum/centre_stencil.hpp"
 
 namespace squall::gpu {
@@ -113,10 +114,18 @@ using TallRadius2Tile = Tile<Real, 32, 16, 2, sizeof(Real) == 4 ? 2 : 1, ExtraFi
 template <class Real>
 using NarrowRadius2Tile = Tile<Real, 16, 8, 1, 2, ExtraField::nothing, 2>;
 
+// How many blocks a multiprocessor holds, up to those for which the registers are rationed.
+template <class Shape>
+constexpr int resident_blocks(int shared_bytes) {
+  constexpr int for_reductions = 768;
+  constexpr int for_driver = 1024;  // of each block, besides what that may ask for
+  return std::min(Shape::resident_blocks, (shared_bytes + for_driver) /
+                                              (Shape::shared_bytes + for_reductions + for_driver));
+}
+
 template <class Shape>
 constexpr bool fits(int shared_bytes) {
-  constexpr int for_reductions = 768;
-  return Shape::shared_bytes + for_reductions <= shared_bytes;
+  return resident_blocks<Shape>(shared_bytes) > 0;
 }
 
 template <class Real>
@@ -126,12 +135,15 @@ bool suits_wide_tiles(const Grid<Real>& grid, int multiprocessors) {
          overhang < grid.cells(0) / 8;
 }
 
+// A block that is alone on its multiprocessor leaves that idle at each barrier, so a card with less
+// shared memory takes small tiles.
 template <class Real>
-bool suits_large_tiles(const Grid<Real>& grid, int multiprocessors, int shared_bytes) {
+bool suits_large_tiles(const Grid<Real>& grid, const Card& card) {
   const bool overhangs = grid.cells(0) % LargeTile<Real>::width != 0;
-  const std::int64_t enough_cells = std::int64_t{overhangs ? 15'000 : 1900} * multiprocessors;
+  const std::int64_t enough_cells = std::int64_t{overhangs ? 15'000 : 1900} * card.multiprocessors;
   return grid.has_uniform_planes() && volume(grid.layout.cells) >= enough_cells &&
-         grid.cells(0) > SmallTile<Real>::width && fits<LargeTile<Real>>(shared_bytes);
+         grid.cells(0) > SmallTile<Real>::width &&
+         resident_blocks<LargeTile<Real>>(card.shared_bytes) > 1;
 }
 
 // Whether a tile takes the halo of a periodic row from the row's other end, not from the ghosts.
@@ -140,28 +152,50 @@ SQUALL_INLINE bool tiles_wrap_rows(const Grid<Real>& grid) {
   return grid.axis[0].edge[0] == Edge::wrap && grid.cells(0) % SmallTile<Real>::copy_length == 0;
 }
 
-// How a slab is cut into marches.
+// How a slab is cut into marches. The planes at its two ends may be cut off as rims. These are then
+// the first two layers of marches, and can be sent to other ranks while the rest are computed.
 struct Marches {
   Index extent;  // of each: the tile's width and height, and a number of planes
   Index count;
+  int rim = 0;               // the planes of each
+  int upper_rim = 0;         // its first plane, or else the number of planes
+  unsigned first_block = 0;  // of a launch
 
   [[nodiscard]] unsigned blocks() const { return static_cast<unsigned>(volume(count)); }
+  [[nodiscard]] SQUALL_INLINE int rims() const { return rim > 0 ? 2 : 0; }
+  [[nodiscard]] SQUALL_INLINE int first_plane(int layer) const {
+    return layer < rims() ? layer * upper_rim : rim + (layer - rims()) * extent[2];
+  }
+  [[nodiscard]] SQUALL_INLINE int end_plane(int first) const {
+    return first < rim || first == upper_rim ? first + rim : std::min(first + extent[2], upper_rim);
+  }
+  // Of a plane after the first.
+  [[nodiscard]] SQUALL_INLINE bool starts_at(int plane) const {
+    return plane == upper_rim || (plane >= rim && plane < upper_rim &&
+                                  static_cast<unsigned>(plane - rim) % extent[2] == 0);
+  }
   [[nodiscard]] SQUALL_INLINE Index corner(unsigned block) const {
-    const Index place = unflatten(block, count);
-    return {place[0] * extent[0], place[1] * extent[1], place[2] * extent[2]};
+    const Index place = unflatten(first_block + block, count);
+    return {place[0] * extent[0], place[1] * extent[1], first_plane(place[2])};
   }
 
   // Blocks run in waves, and each march first loads a few planes that it does not compute. This
   // takes the length that ends soonest; but not so long that neighbours drift apart and miss each
   // other's halos in the cache.
   template <class Shape>
-  static Marches of(const Index& cells, int multiprocessors) {
+  static Marches of(Index cells, const Card& card, bool wants_rims = false) {
+    const int rim = wants_rims && cells[2] > 4 * Shape::radius ? Shape::radius : 0;
+    cells[2] -= 2 * rim;
     const auto cut = [&](int planes) {
       return Marches{{Shape::width, Shape::height, planes},
                      {divide_up(cells[0], Shape::width), divide_up(cells[1], Shape::height),
-                      divide_up(cells[2], planes)}};
+                      divide_up(cells[2], planes)},
+                     rim,
+                     rim + cells[2]};
     };
-    const std::int64_t resident = std::int64_t{multiprocessors} * Shape::resident_blocks;
+    const int multiprocessors = card.multiprocessors;
+    const std::int64_t resident =
+        std::int64_t{multiprocessors} * std::max(1, resident_blocks<Shape>(card.shared_bytes));
     const auto duration = [&](int planes) {
       const std::int64_t blocks = volume(cut(planes).count);
       // A block that has its multiprocessor to itself is faster.
@@ -173,18 +207,22 @@ struct Marches {
     for (int planes = 2; planes <= std::min(cells[2], longest_march); ++planes) {
       if (duration(planes) < duration(best)) best = planes;
     }
-    return cut(best);
+    Marches chosen = cut(best);
+    chosen.count[2] += chosen.rims();
+    return chosen;
   }
 };
 
 // The most blocks that any shape of tile makes of a slab.
 template <class Real>
-unsigned most_marches(const Index& cells, int multiprocessors) {
+unsigned most_marches(const Index& cells, const Card& card) {
   const auto most = [&]<class... Shapes>(Shapes...) {
-    return std::max({Marches::of<Shapes>(cells, multiprocessors).blocks()...});
+    return std::max({Marches::of<Shapes>(cells, card).blocks()...,
+                     Marches::of<Shapes>(cells, card, true).blocks()...});
   };
-  return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{}, LargeTile<Real>{},
-              Radius2Tile2d<Real>{}, Radius2Tile<Real>{}, Radius2Tile<Real, 2>{},
+  return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{},
+              SmallTile<Real, ExtraField::eddy_viscosity>{}, SmallTile<Real, ExtraField::scalar>{},
+              LargeTile<Real>{}, Radius2Tile2d<Real>{}, Radius2Tile<Real>{}, Radius2Tile<Real, 2>{},
               TallRadius2Tile<Real>{}, NarrowRadius2Tile<Real>{});
 }
 

@@ -5,10 +5,10 @@
 namespace squall::gpu {
 
 template <class Real>
-void TiledStage<Real>::advance_wide(const Stage<Real>& stage) {
+void TiledStage<Real>::advance_wide(const Stage<Real>& stage, const SendEnds& send_ends) {
   const auto in_tiles = [&]<class Terms, class Shape>(Terms, Shape) {
     if (!fits<Shape>(queue_.shared_bytes)) return false;
-    marches_ = launch_stage<Terms, Shape>(queue_, stage, block_momentum_);
+    marches_ = launch_stage<Terms, Shape>(queue_, stage, block_momentum_, send_ends);
     return true;
   };
   bool has_run = false;
@@ -28,7 +28,7 @@ void TiledStage<Real>::advance_wide(const Stage<Real>& stage) {
     in_tiles(Terms<3, false, Forces::any, true, Reach::wide_damped>{}, NarrowRadius2Tile<Real>{});
 }
 
-template void TiledStage<float>::advance_wide(const Stage<float>&);
-template void TiledStage<double>::advance_wide(const Stage<double>&);
+template void TiledStage<float>::advance_wide(const Stage<float>&, const SendEnds&);
+template void TiledStage<double>::advance_wide(const Stage<double>&, const SendEnds&);
 
 }  // namespace squall::gpu

@@ -124,7 +124,7 @@ __global__ void __launch_bounds__(line_threads)
     const Segment<Real> whole = tree.condense(mine);
     const bool has_column = column < lines.columns;
     const bool leads = threadIdx.y == 0 && has_column;
-    const std::int64_t place = lines.at(partition, column);
+    const std::int64_t place = std::int64_t{partition} * lines.columns + column;
     if (pass == TridiagonalPass::condense) {
       if (leads) lines.partitions.set(place, whole);
       continue;

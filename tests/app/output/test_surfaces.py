@@ -123,6 +123,25 @@ def test_the_table_of_a_floor_has_its_mean_stress_and_flux(squall, floor):
     assert rows["flux_T"] == pytest.approx(0.4 / (1 - floor), rel=5e-3)
 
 
+ANNULUS = """
+mesh = { x = { range = [-1.1, 1.1], cells = 48 }, y = { range = [-1.1, 1.1], cells = 48 } }
+fluid.viscosity = 1
+boundary = { x = "wall", y = "wall" }
+forcing.acceleration = ["-8*y", "8*x"]
+scalar.T = { diffusivity = 1, boundary = { x.gradient = 0, y.gradient = 0 } }
+body.drum = { distance = "1 - hypot(x, y)", scalar.T.value = 0 }
+body.rod = { shape = "sphere", center = [0, 0], radius = 0.4, scalar.T.value = 1 }
+time.end = 0.4
+"""
+
+
+def test_the_flux_and_the_shear_are_even_along_a_round_wall(squall):
+    rod = outline(run_case(squall, ANNULUS), "rod")
+    assert rod["flux_T"] == pytest.approx(1 / (0.4 * np.log(2.5)), rel=0.04)
+    # The swirl is (1 - r^2)(r^2 - a^2)/r, whose slope at the rod's radius a is 2 (1 - a^2).
+    assert np.hypot(rod["shear_x"], rod["shear_y"]) == pytest.approx(1.68, rel=0.06)
+
+
 def test_the_table_holds_the_means_or_else_the_last_state(squall):
     for settings, factor in [([], 1.25), (["statistics.start=10", "--fresh"], 1.5)]:
         rows = outline(run_case(squall, tank(2), *settings), "ball")

@@ -135,6 +135,14 @@ def test_contact_ends_the_run_with_its_results(squall, settings, what, height):
     assert checkpoints(folder) == before
 
 
+def test_a_flap_that_topples_ends_the_run_at_the_floor(squall):
+    motion = "free = ['rotate_z'], pivot = [0, -1], density = 20, gravity = [1, -9]"
+    form = "shape = 'box', min = [-0.05, -1], max = [0.05, -0.2]"
+    folder = run_case(squall, BOX, f"body.disc={{ {form}, motion = {{ {motion} }} }}")
+    assert summary(folder)["stop_reason"] == "contact: body disc has reached y_min"
+    assert -90 < monitor(folder)["disc.angle_z"][-1] < -70
+
+
 def test_check_tells_where_a_path_leaves_the_fine_mesh(squall):
     mesh = "mesh.x={ range = [-1, 6], fine = [-0.5, 1], spacing = 0.05, growth = 1.1 }"
     stays = check(squall, mesh, "body.disc.motion.translate=['0.2*t', 0]")
@@ -154,6 +162,37 @@ def test_a_position_may_start_again_after_a_turn_or_a_period(squall):
     squall.run("flow.toml", "boundary.x=periodic", plain, "time.end=2.3", "-o", "plain")
     drag = [monitor(run)["disc.force_x"][-1] for run in (folder, squall.folder / "plain")]
     assert drag[0] == pytest.approx(drag[1], rel=0.01)
+
+
+@pytest.mark.parametrize(("interval", "digits"), [(0.2, 15), (0.01, 15), (0.002, 4)])
+def test_a_path_from_a_table_gives_the_loads_of_its_formula(squall, interval, digits):
+    times = np.arange(0, 4, interval)
+    rows = np.column_stack([times, 0.2 * np.sin(2 * times)])
+    np.savetxt(squall.folder / "path.txt", rows, fmt=f"%.{digits}f")
+    loads = []
+    for name, path in (("table", "path(t)"), ("formula", "0.2*sin(2*t)")):
+        motion = f"body.disc.motion.translate=['{path}', 0]"
+        case = BOX + "[table.path]\nfile = 'path.txt'"
+        run_case(squall, case, motion, "output.monitor_every=1", "-o", name)
+        series = monitor(squall.folder / name)
+        loads.append(np.interp(np.linspace(0.5, 3, 50), series["time"], series["disc.force_x"]))
+    assert loads[0] == pytest.approx(loads[1], abs=0.04 * np.abs(loads[1]).max())
+
+
+def test_a_free_body_goes_on_from_where_an_earlier_run_left_it(squall):
+    first = monitor(run_case(squall, BOX, SINKS, "time.end=0.3"))
+    finer = ["mesh.x.cells=40", "mesh.y.cells=40", "initial={ from = 'flow.out', time = 'source' }"]
+    squall.run("flow.toml", SINKS, *finer, "time.end=0.31", "-o", "finer")
+    second = monitor(squall.folder / "finer")
+    for column in ("disc.position_y", "disc.velocity_y"):
+        assert second[column][0] == pytest.approx(first[column][-1])
+        assert second[column][0] < -0.05
+
+
+def test_the_flow_round_a_shaft_that_spins_evenly_becomes_steady(squall):
+    spin = ["body.disc.motion.rotate=90*t", "fluid.viscosity=0.5"]
+    folder = run_case(squall, BOX, *spin, "time={ end = 30, steady = 1e-5 }")
+    assert summary(folder)["stop_reason"] == "steady"
 
 
 def test_a_blade_that_would_meet_its_periodic_image_is_refused(squall):

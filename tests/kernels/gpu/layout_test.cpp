@@ -77,27 +77,48 @@ TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloSurroundsTheTile) {
   }
 }
 
+constexpr Card h100{132, 227 << 10};
+
+void expect_to_cover(const Marches& marches, const Index& cells) {
+  EXPECT_LE(marches.extent[2], longest_march);
+  // Distinct marches that each end where the next starts cannot overlap, so their cells must add
+  // up.
+  std::set<Index> corners;
+  std::int64_t covered = 0;
+  for (unsigned block = 0; block < marches.blocks(); ++block) {
+    const Index corner = marches.corner(block);
+    const int end = marches.end_plane(corner[2]);
+    for (int k = corner[2] + 1; k < cells[2] && k <= end; ++k)
+      ASSERT_EQ(marches.starts_at(k), k == end);
+    Index inside{0, 0, end - corner[2]};
+    for (int d = 0; d < 2; ++d) {
+      ASSERT_EQ(corner[d] % marches.extent[d], 0);
+      inside[d] = std::min(marches.extent[d], cells[d] - corner[d]);
+    }
+    ASSERT_GT(std::ranges::min(inside), 0) << "block " << block << " has no cells";
+    ASSERT_TRUE(corners.insert(corner).second);
+    covered += volume(inside);
+  }
+  EXPECT_EQ(covered, volume(cells));
+}
+
 TYPED_TEST(Tiles, MarchesCoverTheSlabWithNoneToSpare) {
   for (const Index& cells :
-       std::vector<Index>{{1, 1, 1}, {21, 22, 97}, {512, 512, 512}, {24, 1, 70001}}) {
-    const Marches marches = Marches::of<TypeParam>(cells, 132);
-    EXPECT_LE(marches.extent[2], longest_march);
-    // Distinct marches that start on one lattice cannot overlap, so their cells must add up.
-    std::set<Index> corners;
-    std::int64_t covered = 0;
-    for (unsigned block = 0; block < marches.blocks(); ++block) {
-      const Index corner = marches.corner(block);
-      Index inside{};
-      for (int d = 0; d < 3; ++d) {
-        ASSERT_EQ(corner[d] % marches.extent[d], 0);
-        inside[d] = std::min(marches.extent[d], cells[d] - corner[d]);
-        ASSERT_GT(inside[d], 0) << "block " << block << " has no cells";
-      }
-      ASSERT_TRUE(corners.insert(corner).second);
-      covered += volume(inside);
-    }
-    EXPECT_EQ(covered, volume(cells));
+       std::vector<Index>{{1, 1, 1}, {3, 3, 9}, {21, 22, 97}, {512, 512, 512}, {24, 1, 70001}}) {
+    for (const bool wants_rims : {false, true})
+      expect_to_cover(Marches::of<TypeParam>(cells, h100, wants_rims), cells);
   }
+}
+
+// The limits are those of the CUDA programming guide's table of compute capabilities.
+TEST(SharedMemory, HoldsTwoLargeTilesOnlyOnTheLargestCards) {
+  constexpr int a100 = 163 << 10;
+  constexpr int rtx_4090 = 99 << 10;
+  EXPECT_EQ(resident_blocks<LargeTile<double>>(h100.shared_bytes), 2);
+  EXPECT_EQ(resident_blocks<LargeTile<double>>(a100), 1);
+  EXPECT_EQ(resident_blocks<SmallTile<double>>(a100), 2);
+  EXPECT_EQ(resident_blocks<LargeTile<float>>(rtx_4090), 1);
+  EXPECT_EQ(resident_blocks<LargeTile<double>>(shared_bytes_of_oldest_card), 0);
 }
 
 TEST(SharedMemory, FitsTheOldestCard) {

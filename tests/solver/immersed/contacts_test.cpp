@@ -31,6 +31,19 @@ TEST(Contacts, SecondOrderInAPipeThatTouchesTheWalls) {
   });
 }
 
+// With an even number of cells, the pipe touches each face on a line of nodes.
+TEST(Contacts, APipeHidesTheFacesThatItTouches) {
+  Trial trial(case_of(R"toml(
+    mesh = { x = { range = [0, 1], cells = 4 }, y = { range = [-0.5, 0.5], cells = 20 }, z = { range = [-0.5, 0.5], cells = 20 } }
+    fluid.viscosity = 1
+    boundary = { x = "periodic", y = "wall", z = "wall" }
+    initial.velocity = [1, 0, 0]
+    scalar.T = { diffusivity = 1, initial = 1, boundary = { y.value = 0, z.value = 0 } }
+    body.pipe = { shape = "cylinder", axis = "x", center = [0, 0, 0], radius = 0.5, inside = "fluid", model = "slip" })toml"));
+  EXPECT_NEAR(trial.to_time(0.05).monitor("bulk_velocity_x"), 1, 1e-6);
+  EXPECT_NEAR(trial.monitor("T.mean"), 1, 1e-6);
+}
+
 // Couette flow and conduction, across the gap between a lid and a floor 0.3 cells thick. Both are
 // linear, and so exact. What the floor covers has no say in them.
 TEST(Contacts, AThinFloorHoldsTheFlowAndAScalarWhateverItCovers) {

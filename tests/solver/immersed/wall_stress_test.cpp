@@ -65,6 +65,21 @@ TEST(Slip, APlugFlowPassesAWallThatLeans) {
   }
 }
 
+// Between sheets of no thickness, or a third of a cell's, that repeat with the period.
+TEST(Slip, APlugFlowPassesASheetThatLeans) {
+  for (const double half_thickness : {0.0, 0.005}) {
+    Trial trial(case_of(R"toml(
+      parameters.half = 0
+      mesh = { x = { range = [0, 2], cells = 64 }, y = { range = [0, 1], cells = 32 } }
+      fluid.viscosity = 0.01
+      boundary = { x = "periodic", y = "periodic" }
+      initial.velocity = ["2/sqrt(5)", "1/sqrt(5)"]
+      body.sheet = { distance = "min(abs(y - x/2 - 0.31), abs(y - x/2 + 0.69))*2/sqrt(5) - half", model = "slip" })toml",
+                        {fmt::format("parameters.half={}", half_thickness)}));
+    EXPECT_NEAR(trial.to_time(2).monitor("kinetic_energy"), 0.5, 5e-3) << half_thickness;
+  }
+}
+
 // From a cell off the wall on, the flow has the law's own profile for a friction velocity of 0.05.
 TEST(WallModel, GivesTheStressOfTheLogLawOnABodyHoweverItLeans) {
   for (const auto& [profile, setting] :

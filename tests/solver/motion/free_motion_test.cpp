@@ -106,6 +106,61 @@ TEST(FreeMotion, ACylinderSettlesBetweenWallsAtFaxensSpeed) {
   }
 }
 
+TEST(FreeMotion, AVesselFallsWithTheFluidThatItHolds) {
+  Trial trial(case_of(R"toml(
+    mesh = { x = { range = [0, 2], cells = 32 }, y = { range = [0, 3], cells = 48 } }
+    fluid.viscosity = 0.02
+    boundary = { x = "wall", y = "wall" }
+    [body.can]
+    shape = "sphere"
+    center = [1, 2]
+    radius = 0.8
+    inside = "fluid"
+    motion = { free = ["y"], mass = 1, gravity = [0, -1] })toml"));
+  EXPECT_NEAR(trial.to_time(1).monitor("can.velocity_y"), -1, 0.02);
+}
+
+// A piston of mass 2 and a column of fluid of mass 3, against a pressure that rises from 1.
+TEST(FreeMotion, APistonFeelsThePressureAtTheOpenEnd) {
+  Trial trial(case_of(R"toml(
+    mesh = { x = { range = [0, 4], cells = 48 }, y = { range = [0, 1], cells = 12 } }
+    fluid.viscosity = 0.02
+    boundary = { x_min = "wall", x_max = { kind = "pressure", value = "1 + 3*t" }, y = "slip" }
+    body.piston = { shape = "box", min = [-3, -1], max = [1.01, 2], motion = { free = ["x"], mass = 2 } })toml"));
+  EXPECT_NEAR(trial.to_time(0.5).monitor("piston.velocity_x") / (0.875 / 5), -1, 0.02);
+}
+
+// So heavy a flap swings as it would in a vacuum, with a period of 2 pi.
+TEST(FreeMotion, AFlapThatStandsOnTheFloorSwings) {
+  Trial trial(case_of(R"toml(
+    mesh = { x = { range = [0, 4], cells = 48 }, y = { range = [0, 2], cells = 24 } }
+    fluid.viscosity = 0.02
+    boundary = { x = "wall", y = "wall" }
+    [body.flap]
+    shape = "box"
+    min = [1.9, 0]
+    max = [2.1, 1]
+    motion = { free = ["rotate_z"], pivot = [2, 0], mass = 400, inertia = 100, stiffness.rotate_z = 200, velocity.rotate_z = 20 })toml"));
+  EXPECT_NEAR(trial.to_time(pi / 2).monitor("flap.angle_z"), 20, 0.4);
+}
+
+TEST(FreeMotion, ADiscOfTheFluidsDensityFollowsAnyForcingOfIt) {
+  const auto in_stream = [](const char* forcing) {
+    return case_of(R"toml(
+      mesh = { x = { range = [0, 3], cells = 32 }, y = { range = [0, 3], cells = 32 } }
+      fluid.viscosity = 0.02
+      boundary = { x = "periodic", y = "periodic" }
+      initial.velocity = [1, 0]
+      body.disc = { shape = "sphere", center = [1, 1], radius = 0.5, motion = { free = ["x", "y"], density = 1, velocity.x = 1 } })toml",
+                   {fmt::format("forcing.acceleration={}", forcing)});
+  };
+  Trial pushed(in_stream("['1 + 1e-9*y', 0]"));
+  EXPECT_NEAR(pushed.to_time(1).monitor("disc.velocity_x"), 2, 0.01);
+  Trial turned(in_stream("['v', '-u']"));
+  EXPECT_NEAR(turned.to_time(2).monitor("disc.velocity_x"), std::cos(2), 0.01);
+  EXPECT_NEAR(turned.monitor("disc.velocity_y"), -std::sin(2), 0.01);
+}
+
 // So heavy a brick does not feel the fluid.
 TEST(FreeMotion, AHeavyBrickPrecessesAsAFreeTop) {
   Trial trial(case_of(R"toml(

@@ -139,6 +139,24 @@ TEST(PrescribedMotion, AShakenCylinderFeelsItsAddedMass) {
   }
 }
 
+// Its speed passes through all the numbers whose squares underflow.
+TEST(PrescribedMotion, ABodyMayStartFromRestAndReturnToItEverSoSmoothly) {
+  for (const char* precision : {"single", "double"}) {
+    Trial trial(couette(24, {"body.rotor.motion={ translate = ['0.1*exp(-(10*t - 30)^2)', 0] }",
+                             fmt::format("solver.precision={}", precision)}));
+    EXPECT_NEAR(trial.to_time(3).monitor("rotor.position_x"), 0.1, 1e-9) << precision;
+    EXPECT_LT(trial.to_time(6).monitor("max_speed"), 1e-3) << precision;
+  }
+}
+
+// An ideal fluid exerts no drag (d'Alembert). The noise of a wall that crosses cells would.
+TEST(PrescribedMotion, ATowedCylinderThatSlipsHasNextToNoDrag) {
+  Trial trial(towed(true, {"parameters.Re=1e4", "body.post.model=slip"}));
+  double sum = 0;
+  for (int n = 0; n < 10; ++n) sum += trial.to_time(3 + 0.1 * n).monitor("post.force_x");
+  EXPECT_NEAR(2 * sum / 10, 0, 0.06);
+}
+
 TEST(PrescribedMotion, APistonDrivesOutWhatItSweeps) {
   for (const char* outlet : {"outflow", "{ kind = 'pressure', value = 0 }"}) {
     Trial trial(case_of(R"toml(

@@ -96,6 +96,25 @@ TEST_F(Agreement, OnSlabsOfTwoPlanesWithAWideStencil) {
   }
 }
 
+// A device's own transform finds the plane below a slab by itself. The CPU has one for pressure
+// faces.
+TEST_F(Agreement, WhereTheEndsOfASlabAreTransformedFirst) {
+  for (const Boundaries kind : {periodic, moving_walls}) {
+    for (const char* order : {"solver.order=2", "solver.order=4"}) {
+      UnitBox box =
+          stirred_box({{12, in_and_pressure}, {10}, {6 * world().size() + 1, kind, stretched}});
+      box.settings.emplace_back(order);
+      expect_same_flow(box.description(), box.to_case(), 3);
+    }
+  }
+}
+
+TEST_F(Agreement, WhereThePressuresLinesGoInPieces) {
+  if (world().size() == 5) GTEST_SKIP() << "each rank would run the whole of a large mesh";
+  const UnitBox box = stirred_box({{512}, {512}, {7, moving_walls, stretched}});
+  expect_same_flow(box.description(), box.to_case(), 1);
+}
+
 TEST_F(Agreement, OnAwkwardSizesInBothPrecisions) {
   const UnitBox box = stirred_box({{21, periodic}, {22, moving_walls}, {97, walls, stretched}});
   expect_same_flow(box.description(), box.to_case(Precision::float64), 3);

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "solver/errors.hpp"
+#include "solver/feature.hpp"
 #include "solver/parallel/communicator.hpp"
 #include "solver/parallel/traffic.hpp"
 #include "tests/support/trial.hpp"
@@ -25,7 +26,6 @@ class Counted final : public Ranks {
 
   [[nodiscard]] int rank() const override { return world().rank(); }
   [[nodiscard]] int size() const override { return world().size(); }
-  [[nodiscard]] bool takes_gpu_memory() const override { return world().takes_gpu_memory(); }
   void gather_all(std::span<const std::byte> mine, std::span<std::byte> all) override {
     ++traffic.gathers;
     world().gather_all(mine, all);
@@ -45,14 +45,14 @@ class Counted final : public Ranks {
 };
 
 void expect_traffic_as_modelled(const Case& setup) {
-  const auto device = open_test_device();
+  const auto device = open_cpu();
   Counted ranks;
   const auto simulation = make_simulation(setup, *device, ranks);
   simulation->start();
   ranks.traffic = {};
   simulation->advance(1, std::numeric_limits<double>::infinity());
 
-  const Traffic expected = traffic_per_step(setup, ranks.size());
+  const Traffic expected = costs_of({setup, 0, ranks.size(), false}).traffic;
   EXPECT_EQ(world().largest(ranks.traffic.messages), expected.messages);
   // The columns do not divide evenly, and advance() gathers once more as it returns.
   EXPECT_NEAR(world().largest(ranks.traffic.bytes) / expected.bytes, 1, 0.01);
@@ -99,6 +99,13 @@ TEST(Traffic, DoesNotGrowWithTheRanks) {
   const Case setup =
       UnitBox{.axes = {{512}, {512}, {4096}}, .settings = {"solver.diffusion=explicit"}}.to_case();
   EXPECT_LT(traffic_per_step(setup, 256).bytes, 1.05 * traffic_per_step(setup, 8).bytes);
+}
+
+TEST(Traffic, IsCountedWhereThePressuresLinesGoInPieces) {
+  if (world().size() != 3) GTEST_SKIP() << "once is enough";
+  const UnitBox box{.axes = {{512}, {512}, {6, Boundaries::periodic, Stretching::stretched}},
+                    .settings = {"solver.diffusion=explicit"}};
+  expect_traffic_as_modelled(box.to_case());
 }
 
 TEST(Messages, MayPassTwoGibibytes) {
