@@ -179,9 +179,9 @@ def hills(study: Study) -> None:
     def reattachment(statistics: h5py.File) -> float:
         return last_rise(statistics["x"][:], statistics["mean_velocity"][0, 0, :, 0])
 
-    run = study.run("hills", "hills", 64, "statistics.interval=130")
+    run = study.run("hills", "hills", 48, "statistics.interval=130")
     reference = Reference.near("reattachment", 5.036, 0.05, "cells over a hill")
-    study.compare(reference, 64, from_statistics(run, "reattachment", reattachment), True)
+    study.compare(reference, 48, from_statistics(run, "reattachment", reattachment), True)
 
 
 def airfoil(study: Study) -> None:
