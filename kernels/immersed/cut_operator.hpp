@@ -14,14 +14,16 @@ inline constexpr double least_speed = sizeof(Real) == sizeof(float) ? 1e-17 : 1e
 
 // Of the band's cells, each times its volume.
 struct ResidualSums {
-  double net = 0;        // the size of the residual
-  double gross = 0;      // the flow through the cell
-  double round_off = 0;  // of the residual
+  double net = 0;           // the size of the residual
+  double gross = 0;         // the flow through the cell
+  double round_off = 0;     // of the residual
+  double least_volume = 0;  // the round-off of the cells' volume
 
   SQUALL_INLINE void merge(const ResidualSums& other) {
     net += other.net;
     gross += other.gross;
     round_off += other.round_off;
+    least_volume += other.least_volume;
   }
 };
 
@@ -49,7 +51,8 @@ struct Iteration {
 
   int goes_on = 0;
   int solves = 0;
-  double goal = 0;  // for ResidualSums::net
+  double goal = 0;       // for ResidualSums::net
+  bool matters = false;  // whether it is a fault to miss that
   ResidualSums residual;
   DirectionSums sums;
   double last_product = 0;               // DirectionSums::with_residual

@@ -120,6 +120,7 @@ struct FirstResidualReduction {
     }
     cut.vectors[List::item(launched)].residual = residual;
     sums.net += std::fabs(residual) * size;
+    sums.least_volume += std::numeric_limits<Real>::epsilon() * size;
   }
 };
 
@@ -128,6 +129,7 @@ struct JudgeResidual {
   Iteration* iteration;
   Control* control;  // it is told of a solve that does not converge
   double tolerance;  // on the net flow over the gross
+  bool is_of_rate;   // du/dt, and not of a velocity
   bool is_first;
 
   SQUALL_INLINE void operator()(const Index& /*only*/) const {
@@ -139,10 +141,13 @@ struct JudgeResidual {
       now.solves = 0;
       now.goal =
           std::fmax(tolerance * sums.gross, std::fmax(least_fall * sums.net, sums.round_off));
+      // The pressure within a body does not die down with the flow, and nor does its round-off.
+      const double dt = control->clock.usual_dt;
+      now.matters = dt == 0 || sums.net * (is_of_rate ? dt * dt : dt) > 16 * sums.least_volume;
     }
     const bool is_open = sums.net > now.goal && (is_first || now.length != 0);
     now.goes_on = static_cast<int>(++now.solves < Iteration::most_solves && is_open);
-    if (now.goes_on == 0 && sums.net > 100 * now.goal &&
+    if (now.goes_on == 0 && now.matters && sums.net > 100 * now.goal &&
         control->failure.cause == Failure::Cause::none) {
       control->failure.cause = Failure::Cause::pressure;
     }

@@ -259,14 +259,14 @@ std::vector<double> weights_by_facet(const CutMesh& cut, std::span<const std::ve
 // What the wall takes from a point goes by the area that its links lack. The stress is even along a
 // wall only if the point gets as much from the facets, so its weights are scaled towards that
 // (Sinkhorn, Ann. Math. Stat. 35, 1964).
-void share_fairly(const CutMesh& cut, std::span<const double> wanted,
+void share_fairly(const CutMesh& cut, std::span<const double> areas, std::span<const double> wanted,
                   std::span<std::vector<Part>> parts) {
   for (int round = 0; round < sharing_rounds; ++round) {
     const std::vector<double> totals = weights_by_facet(cut, parts);
     for (std::size_t n = 0; n < parts.size(); ++n) {
       double area = 0;
       for (const Part& part : parts[n])
-        area += part.weight / totals[part.facet] * norm(cut.facets()[part.facet].area);
+        area += part.weight / totals[part.facet] * areas[part.facet];
       for (Part& part : parts[n]) part.weight *= wanted[n] / area;
     }
   }
@@ -301,7 +301,10 @@ Contacts find_contacts(const CutMesh& cut, const Case& setup, const Slab& slab,
       lacking[n] = std::exchange(found.of_sites[n].area, 0) * point.volume();
     }
   });
-  share_fairly(cut, lacking, parts);
+  std::vector<double> areas;
+  for (const Facet& facet : cut.facets())
+    areas.push_back(area_with_contacts(setup, cut.mesh(), facet, component));
+  share_fairly(cut, areas, lacking, parts);
 
   const auto [first, end] = cut.facets_in(slab);
   const std::vector<double> totals = weights_by_facet(cut, parts);
@@ -316,7 +319,7 @@ Contacts find_contacts(const CutMesh& cut, const Case& setup, const Slab& slab,
     double area = 0;
     for (const auto& [facet, offset, weight] : parts[n]) {
       const double share = weight / totals[facet];
-      area += share * area_with_contacts(setup, cut.mesh(), cut.facets()[facet], component);
+      area += share * areas[facet];
       if (facet < first || facet >= end) continue;
       const auto back = [&](int d) { return static_cast<std::int8_t>(-offset[d]); };
       found.links[next[facet - first]++] = {{back(0), back(1), back(2)}, static_cast<float>(share)};

@@ -48,7 +48,8 @@ void CutProjection<Real>::solve(const Request& request) {
   state_.reduce_on_all_ranks(&iteration_->residual,
                              FirstResidualReduction<Real>{cut, request.potential, held,
                                                           request.judged_by, request.is_projected});
-  backend.for_each(single_cell, JudgeResidual{iteration_, state_.control, request.tolerance, true});
+  backend.for_each(single_cell, JudgeResidual{iteration_, state_.control, request.tolerance,
+                                              request.is_projected, true});
   state_.device.repeat_while(&iteration_->goes_on, [&] { iterate(request, held); });
   backend.for_each(cut.band.region(), RelaxSlivers<Real>{cut, request.potential, Real{2} / 3});
   hold_bulk();
@@ -73,8 +74,8 @@ void CutProjection<Real>::iterate(const Request& request, const std::array<bool,
   backend.for_each(layout.interior(), FollowDirection<Real>{layout.strides, iteration_, correction_,
                                                             direction_, request.potential});
   state_.reduce_on_all_ranks(&iteration_->residual, NextResidualReduction<Real>{cut});
-  backend.for_each(single_cell,
-                   JudgeResidual{iteration_, state_.control, request.tolerance, false});
+  backend.for_each(single_cell, JudgeResidual{iteration_, state_.control, request.tolerance,
+                                              request.is_projected, false});
 }
 
 template <class Real>

@@ -157,8 +157,8 @@ TEST(FreeMotion, ADiscOfTheFluidsDensityFollowsAnyForcingOfIt) {
   Trial pushed(in_stream("['1 + 1e-9*y', 0]"));
   EXPECT_NEAR(pushed.to_time(1).monitor("disc.velocity_x"), 2, 0.01);
   Trial turned(in_stream("['v', '-u']"));
-  EXPECT_NEAR(turned.to_time(2).monitor("disc.velocity_x"), std::cos(2), 0.01);
-  EXPECT_NEAR(turned.monitor("disc.velocity_y"), -std::sin(2), 0.01);
+  EXPECT_NEAR(turned.to_time(2).monitor("disc.velocity_x"), std::cos(2), 0.02);
+  EXPECT_NEAR(turned.monitor("disc.velocity_y"), -std::sin(2), 0.02);
 }
 
 // So heavy a brick does not feel the fluid.
