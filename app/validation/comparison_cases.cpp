@@ -210,6 +210,7 @@ std::vector<BoxCase> wide_boxes() {
       {{{35, moving_walls}, {21, periodic, stretched}, {23, slip, stretched}}, {fourth}},
       {{{33, periodic, stretched}, {2, periodic}, {40, walls, stretched}}, {driven, fourth}},
       {{{35, in_and_out}, {21, walls}, {19, slip, stretched}}, {upwind, ball, block}},
+      {{{40, periodic}, {35, walls, stretched}, {19, periodic}}, {driven, upwind, vreman, log_law}},
       {{{35, walls}, {10, periodic}, {23, out_and_in, stretched}},
        {fourth, heat, central, ball, wale}},
       {{{9, periodic}, {70, walls, stretched}, {8, slip}}, {fourth, heat, central, implicit}},

@@ -73,6 +73,8 @@ class CpuBackend final : public Backend<Real> {
       solve_bundle(PressureBundle<Real>{lines, first, std::min(width, lines.columns - first)}, pass,
                    lines.partitions, lines.ends);
     }
+    if (pass != TridiagonalPass::expand || lines.row_below == nullptr) return;
+    for (int n = 0; n < lines.columns; ++n) lines.row_below[n] = lines.ends[n].low;
   }
 
   void solve(const SolveDiffusion<Real>& lines, bool adds_diffusion) override {

@@ -7,7 +7,6 @@ namespace squall {
 SQUALL_KERNELS(RestoreOrder);
 SQUALL_KERNELS(Twiddle);
 SQUALL_KERNELS(SolveReducedSystem);
-SQUALL_KERNELS(CopyLowEnds);
 SQUALL_KERNELS(AddDiffusion);
 SQUALL_KERNELS(SolveDiffusion);
 

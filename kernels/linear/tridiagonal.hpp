@@ -184,6 +184,8 @@ struct TridiagonalSystems {
   LineEnds<Real> close;
   Segments<Real> partitions;
   const EndValues<Real>* ends = nullptr;  // by partition and column
+  Real* row_below =
+      nullptr;  // optional: receives the low ends, which are the last row of the slab before
 
   [[nodiscard]] SQUALL_INLINE int partition_count() const {
     return divide_up(rows, rows_per_partition);
@@ -218,18 +220,6 @@ struct ReducedSystem {
         [&](std::int64_t n, const EndValues<Real>& partition) {
           ends[n * columns + column] = partition;
         });
-  }
-};
-
-// The low end of a slab's lines is the last row of the slab before it. Launch over a list of the
-// columns.
-template <class Real>
-struct CopyLowEnds {
-  const EndValues<Real>* ends;
-  Real* row;
-
-  SQUALL_INLINE void operator()(const Index& launched) const {
-    row[List::item(launched)] = ends[List::item(launched)].low;
   }
 };
 

@@ -63,8 +63,9 @@ SQUALL_INLINE Real body_force(const Grid<Real>& grid, const MomentumEquation<Rea
   return rate;
 }
 
-// The stencil that a stage is compiled for: of radius 1, or of radius 2 without or with damping.
-enum class Reach : std::uint8_t { narrow, wide, wide_damped };
+// The stencil that a stage is compiled for: of radius 1; or of radius 2, for damping, for fourth
+// order or for both.
+enum class Reach : std::uint8_t { narrow, damped, wide, wide_damped };
 
 // The terms that a stage is compiled for, so that a flow pays only for those that it has. With a
 // wide stencil, uniform planes must also be periodic.
@@ -93,6 +94,9 @@ struct Terms {
     Real rate = 0;
     if constexpr (Width == Reach::narrow) {
       rate = add_transport(force, u, spacing, equation.viscosity, c);
+    } else if constexpr (Width == Reach::damped) {
+      rate = add_damping(add_transport(force, u, spacing, equation.viscosity, c), grid,
+                         equation.wide, u, spacing, c, cell);
     } else {
       rate = add_wide_transport<UniformPlanes, Width == Reach::wide_damped>(
           force, grid, equation.wide, u, spacing, equation.viscosity, c, cell);
@@ -157,6 +161,10 @@ void with_wide_terms(const Grid<Real>& grid, const MomentumEquation<Real>& equat
     if (is_simple && buoyant == 0)
       return use(Terms<2, false, Forces::constant, false, wide_damped>{});
     return use(Terms<2, false, Forces::any, false, wide_damped>{});
+  }
+  if (equation.wide.advection == 0 && !equation.has_products() && buoyant == 0) {
+    return is_simple ? use(Terms<3, false, Forces::constant, false, damped>{})
+                     : use(Terms<3, false, Forces::constant, true, damped>{});
   }
   const bool unbounded = grid.has_uniform_planes() && grid.has_periodic_planes();
   if (is_simple && unbounded && buoyant == 0 && equation.wide.damping == 0) {

@@ -120,6 +120,25 @@ class CarrierCorrection {
   std::array<Real, 4> weights_;  // of the cells from i - 2 on, for the sides across other axes
 };
 
+// The damping of upwinding alone, which is all that a scheme of second order adds.
+template <class Real, class Stencil>
+SQUALL_INLINE Real add_damping(Real rate, const Grid<Real>& grid, const WideScheme<Real>& scheme,
+                               const Stencil& u, const Spacings<Real>& spacing, int c,
+                               const Index& cell) {
+  Real sum = 0;
+  SQUALL_UNROLL
+  for (int d = 0; d < 3; ++d) {
+    if (!u.spans(d)) continue;
+    const auto bend = [&](int by) SQUALL_INLINE_LAMBDA {
+      const Triple<false, Real> triple(grid, u, cell, c, d, by);
+      return triple.kept(std::fabs(triple.carriers)) * (triple.right - triple.left);
+    };
+    sum +=
+        (2 * bend(0) - (bend(-1) + bend(1))) * (c == d ? spacing[d].inv_gap : spacing[d].inv_width);
+  }
+  return rate + scheme.damping / 4 * sum;
+}
+
 // As add_transport(), with the wide scheme. Each of the four differences along an axis gets one
 // factor, which takes far fewer operations than adding the terms up one by one.
 template <bool Unbounded, bool MayDamp, class Real, class Stencil>

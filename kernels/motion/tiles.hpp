@@ -94,7 +94,7 @@ struct CountTileCells {
 // One level of a prefix sum. On the way up it adds each group of counts; on the way down it gives
 // each count its start, from that of its group. Launch over a List of the groups.
 struct SumCounts {
-  static constexpr int group_size = 64;
+  static constexpr int group_size = 16;
 
   const ListCounts* counts;
   std::int64_t size;

@@ -60,9 +60,6 @@ class PartitionedTridiagonal {
     run(TridiagonalPass::expand, Segments<Real>{}, is_by_slab() ? slab_ends_ : partitions_.ends);
   }
 
-  // By column, after a solve that spans the ranks.
-  [[nodiscard]] const EndValues<Real>* slab_ends() const { return slab_ends_; }
-
  private:
   [[nodiscard]] bool is_by_slab() const { return shape_.spans_ranks && shape_.partitions == 1; }
   void share_segments();

@@ -113,6 +113,7 @@ PressureSolver<Real>::PressureSolver(const Subdomain& local, const Grid<Real>& g
     TridiagonalSystems<Real> lines = all;
     lines.columns = std::min(size, all.columns - first);
     lines.eigenvalue += first;
+    if (!transforms_.backward_of_end.empty()) lines.row_below = source_ - modes.plane + first;
     const TridiagonalCapacity capacity = capacity_for(lines.partition_count(), lines.columns);
     pieces_.push_back({first, lines, {capacity, backend, storage, communicator}});
   }
@@ -185,11 +186,6 @@ void PressureSolver<Real>::solve_and_send(Real* scratch, Real* result,
   };
   transforms_.to_real_modes(source_, source_, unfinished);
   solve_lines(source_);
-  for (const Piece& piece : pieces_) {
-    backend_.for_each(
-        List{piece.lines.columns}.region(),
-        CopyLowEnds<Real>{piece.partitioned.slab_ends(), piece.lines.values - modes.plane});
-  }
   const int end = grid_.layout.ghosts;
   transform_from(-1, transforms_.backward_of_end);
   transform_from(grid_.cells(slab_axis) - end, transforms_.backward_of_end);

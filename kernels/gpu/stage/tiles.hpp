@@ -111,6 +111,10 @@ template <class Real, int Blocks = sizeof(Real) == 4 ? 2 : 1>
 using Radius2Tile = Tile<Real, 32, 8, 1, Blocks, ExtraField::nothing, 2>;
 template <class Real>
 using TallRadius2Tile = Tile<Real, 32, 16, 2, sizeof(Real) == 4 ? 2 : 1, ExtraField::nothing, 2>;
+// Damping alone fits two blocks. A square tile has the least halo, and leaves room for the eddy
+// viscosity.
+template <class Real>
+using EddyRadius2Tile = Tile<Real, 16, 16, 1, 2, ExtraField::eddy_viscosity, 2>;
 template <class Real>
 using NarrowRadius2Tile = Tile<Real, 16, 8, 1, 2, ExtraField::nothing, 2>;
 
@@ -223,7 +227,7 @@ unsigned most_marches(const Index& cells, const Card& card) {
   return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{},
               SmallTile<Real, ExtraField::eddy_viscosity>{}, SmallTile<Real, ExtraField::scalar>{},
               LargeTile<Real>{}, Radius2Tile2d<Real>{}, Radius2Tile<Real>{}, Radius2Tile<Real, 2>{},
-              TallRadius2Tile<Real>{}, NarrowRadius2Tile<Real>{});
+              TallRadius2Tile<Real>{}, NarrowRadius2Tile<Real>{}, EddyRadius2Tile<Real>{});
 }
 
 }  // namespace squall::gpu

@@ -131,6 +131,7 @@ __global__ void __launch_bounds__(line_threads)
     }
     EndValues<Real> ends{};
     if (leads) ends = pass == TridiagonalPass::whole ? lines.close(whole) : lines.ends[place];
+    if (leads && partition == 0 && lines.row_below != nullptr) lines.row_below[column] = ends.low;
     ends = tree.expand(ends);
     if (has_column) own.expand(column, ends);
   }
