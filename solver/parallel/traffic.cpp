@@ -18,14 +18,17 @@ double modelled_efficiency(const Case& setup, int ranks, Route route) {
   constexpr double host_bytes_per_ns = 50;
   constexpr double ns_per_message = 2e3;
   constexpr double ns_per_gather = 30e3;
-  constexpr double cost_of_split = 1.1;  // as timed on a rank that is its own neighbour
+  // As timed on a rank that is its own neighbour: the lines' second pass, and the separate ends.
+  constexpr double share_of_second_pass = 0.06;
+  constexpr double planes_for_ends = 3;
 
   const Axes axes(setup);
   const double ns_per_plane = ns_per_byte_of_state * static_cast<double>(size_of(setup.precision)) *
                               axes.cells[0] * axes.cells[1];
   const double plain = ns_per_plane * Slab(axes, 0, ranks).planes;
   const Traffic traffic = traffic_per_step(setup, ranks);
-  double time = (ranks > 1 ? cost_of_split : 1) * plain + traffic.bytes / link_bytes_per_ns +
+  const double of_split = share_of_second_pass * plain + planes_for_ends * ns_per_plane;
+  double time = plain + (ranks > 1 ? of_split : 0) + traffic.bytes / link_bytes_per_ns +
                 static_cast<double>(traffic.messages) * ns_per_message +
                 traffic.gathers * ns_per_gather;
   for (const auto& [bytes, share] : traffic.overlaps)

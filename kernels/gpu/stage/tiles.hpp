@@ -111,12 +111,14 @@ template <class Real, int Blocks = sizeof(Real) == 4 ? 2 : 1>
 using Radius2Tile = Tile<Real, 32, 8, 1, Blocks, ExtraField::nothing, 2>;
 template <class Real>
 using TallRadius2Tile = Tile<Real, 32, 16, 2, sizeof(Real) == 4 ? 2 : 1, ExtraField::nothing, 2>;
-// Damping alone fits two blocks. A square tile has the least halo, and leaves room for the eddy
-// viscosity.
-template <class Real>
-using EddyRadius2Tile = Tile<Real, 16, 16, 1, 2, ExtraField::eddy_viscosity, 2>;
 template <class Real>
 using NarrowRadius2Tile = Tile<Real, 16, 8, 1, 2, ExtraField::nothing, 2>;
+// Damping alone needs some 170 registers, or with an eddy viscosity all that a thread can have.
+template <class Real>
+using DampedTile = Tile<Real, 16, 8, 1, sizeof(Real) == 4 ? 4 : 3, ExtraField::nothing, 2>;
+template <class Real>
+using DampedEddyTile =
+    Tile<Real, 16, 16, 1, sizeof(Real) == 4 ? 2 : 1, ExtraField::eddy_viscosity, 2>;
 
 // How many blocks a multiprocessor holds, up to those for which the registers are rationed.
 template <class Shape>
@@ -227,7 +229,8 @@ unsigned most_marches(const Index& cells, const Card& card) {
   return most(Tile2d<Real>{}, WideTile<Real>{}, SmallTile<Real>{},
               SmallTile<Real, ExtraField::eddy_viscosity>{}, SmallTile<Real, ExtraField::scalar>{},
               LargeTile<Real>{}, Radius2Tile2d<Real>{}, Radius2Tile<Real>{}, Radius2Tile<Real, 2>{},
-              TallRadius2Tile<Real>{}, NarrowRadius2Tile<Real>{}, EddyRadius2Tile<Real>{});
+              TallRadius2Tile<Real>{}, NarrowRadius2Tile<Real>{}, DampedTile<Real>{},
+              DampedEddyTile<Real>{});
 }
 
 }  // namespace squall::gpu

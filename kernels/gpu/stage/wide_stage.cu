@@ -18,8 +18,7 @@ void TiledStage<Real>::advance_wide(const Stage<Real>& stage, const SendEnds& se
     } else if constexpr (Terms::reach == Reach::wide) {
       has_run = in_tiles(terms, TallRadius2Tile<Real>{});
     } else if constexpr (Terms::reach == Reach::damped) {
-      using Shape =
-          std::conditional_t<Terms::eddy_viscous, EddyRadius2Tile<Real>, Radius2Tile<Real, 2>>;
+      using Shape = std::conditional_t<Terms::eddy_viscous, DampedEddyTile<Real>, DampedTile<Real>>;
       has_run = in_tiles(terms, Shape{});
     } else if constexpr (Terms::forces == Forces::any) {
       has_run = in_tiles(terms, Radius2Tile<Real, 2>{});  // which waits for the cache the most

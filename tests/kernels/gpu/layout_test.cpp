@@ -57,8 +57,8 @@ using Shapes =
     testing::Types<Tile2d<float>, Tile2d<double>, WideTile<double>, SmallTile<float>,
                    SmallTile<double>, LargeTile<float>, LargeTile<double>,
                    SmallTile<double, ExtraField::scalar>, Radius2Tile2d<double>, Radius2Tile<float>,
-                   TallRadius2Tile<double>, NarrowRadius2Tile<double>, EddyRadius2Tile<double>,
-                   EddyRadius2Tile<float>>;
+                   TallRadius2Tile<double>, NarrowRadius2Tile<double>, DampedEddyTile<double>,
+                   DampedEddyTile<float>>;
 TYPED_TEST_SUITE(Tiles, Shapes);
 
 TYPED_TEST(Tiles, CopiesFillThePlaneAndTheHaloSurroundsTheTile) {
