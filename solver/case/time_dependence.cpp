@@ -114,7 +114,8 @@ bool TimeDependence::changes(ValueRange times) const {
 
 bool TimeDependence::rate_changes(ValueRange times) const {
   const ValueRange rate = without_negligible_terms(place_, times).rate;
-  return !(rate.width() < 1e-6 * rate.largest() || rate.largest() == 0);
+  const bool is_even = rate.width() < 1e-6 * rate.largest() || rate.largest() == 0;
+  return !is_even;
 }
 
 // A weak overtone is resolved less closely than the main wave, but by at least four steps a period.

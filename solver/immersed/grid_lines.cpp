@@ -6,6 +6,18 @@
 #include "solver/geometry/algorithms.hpp"
 
 namespace squall {
+namespace {
+
+// Whether the line along that axis passes through the box.
+bool meets(const Extent& box, int axis, const Point& through, int dimensions) {
+  for (int other = 0; other < dimensions; ++other) {
+    if (other != axis && (through[other] < box.min[other] || through[other] > box.max[other]))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 GridLines::GridLines(const InternalMesh& mesh, const Scene& scene, const ThinParts& thin)
     : mesh_(mesh) {
@@ -54,13 +66,9 @@ Extent GridLines::cut_lines(const Scene& scene, const ThinParts& thin, const Ext
     for (int m = 0; m < nodes(a); ++m) {
       through[a] = positions_[a][m];
       const Point at = mesh_.to_user(through);
-      bool is_thickened = true;
-      for (int other = 0; other < (mesh_.axes.is_2d ? 2 : 3); ++other) {
-        is_thickened = is_thickened && (other == axis || (at[other] >= thickened.min[other] &&
-                                                          at[other] <= thickened.max[other]));
-      }
-      const std::vector<Piece> pieces =
-          is_thickened ? thin.thickened(axis, at) : scene.pieces(axis, at);
+      const std::vector<Piece> pieces = meets(thickened, axis, at, mesh_.axes.is_2d ? 2 : 3)
+                                            ? thin.thickened(axis, at)
+                                            : scene.pieces(axis, at);
       if (thickened.is_empty()) found[n].include(thin.bounds_on(axis, at, pieces));
       for (const Piece& piece : pieces) {
         const Stretch stretch{

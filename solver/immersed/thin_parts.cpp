@@ -84,24 +84,29 @@ Extent ThinParts::bounds_on(int axis, const Point& through, std::span<const Piec
   return bounds;
 }
 
+// A line beside this one. The bits of `sides` choose among the box's edges along the axis.
+Point ThinParts::edge_of_box(int axis, const Point& through, unsigned sides) const {
+  const Mesh& mesh = setup_.mesh;
+  const Point widths = widths_at(through);
+  Point aside = through;
+  for (int other = 0; other < mesh.dimensions; ++other) {
+    if (other == axis) continue;
+    const auto [first, last] = std::pair(mesh.faces[other].front(), mesh.faces[other].back());
+    const double at = through[other] + (sides % 2 == 0 ? -half_sweep : half_sweep) * widths[other];
+    aside[other] = setup_.is_periodic(other)
+                       ? at - (last - first) * std::floor((at - first) / (last - first))
+                       : std::clamp(at, first, last);
+    sides /= 2;
+  }
+  return aside;
+}
+
 // The swept part ends where the part's middle meets one of the box's edges along the line.
 std::vector<Piece> ThinParts::thickened(int axis, const Point& through) const {
   std::vector<Piece> all = scene_.pieces(axis, through);
   const Mesh& mesh = setup_.mesh;
-  const Point widths = widths_at(through);
   for (unsigned edge = 0; edge < (mesh.dimensions == 3 ? 4U : 2U); ++edge) {
-    Point aside = through;
-    unsigned sides = edge;
-    for (int other = 0; other < mesh.dimensions; ++other) {
-      if (other == axis) continue;
-      const auto [first, last] = std::pair(mesh.faces[other].front(), mesh.faces[other].back());
-      const double at =
-          through[other] + (sides % 2 == 0 ? -half_sweep : half_sweep) * widths[other];
-      aside[other] = setup_.is_periodic(other)
-                         ? at - (last - first) * std::floor((at - first) / (last - first))
-                         : std::clamp(at, first, last);
-      sides /= 2;
-    }
+    const Point aside = edge_of_box(axis, through, edge);
     for (Piece piece : joined(scene_.pieces(axis, aside))) {
       const Point middle = middle_of(piece, axis, aside);
       if (!is_thin_and_leans(piece, axis, middle)) continue;

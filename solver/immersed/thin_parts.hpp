@@ -26,6 +26,7 @@ class ThinParts {
 
  private:
   [[nodiscard]] Point widths_at(const Point& at) const;
+  [[nodiscard]] Point edge_of_box(int axis, const Point& through, unsigned sides) const;
   [[nodiscard]] bool is_short(const Piece& piece, int axis, const Point& widths) const;
   [[nodiscard]] bool is_thin_and_leans(const Piece& piece, int axis, const Point& middle) const;
 

@@ -104,6 +104,14 @@ bool BodyFrame::fits(const Case& setup, const Body& body) const {
          setup.mesh.faces == mesh_.faces;
 }
 
+bool BodyFrame::stands_on(int axis, int side) const {
+  const Extent bounds = body_.shape->bounds();
+  const double face = side == 0 ? mesh_.faces[axis].front() : mesh_.faces[axis].back();
+  const double foot = (side == 0 ? bounds.min : bounds.max)[axis];
+  return body_.motion->is_hinged() && !holds_fluid_ && std::abs(foot - face) < widths_[axis] / 2 &&
+         std::abs(body_.motion->pivot[axis] - face) < bounds.length(axis) / 4;
+}
+
 // A body that reaches a face goes on past it if it never leaves that face, or has no end of its own
 // there: an expression is known only within the domain. So does a flap that is hinged at that face,
 // which would otherwise have to open a gap from nothing.
@@ -126,14 +134,7 @@ void BodyFrame::find_region() {
         motion.keeps(axis) || is_expression || !std::isfinite(bounds.length(axis));
     goes_on_[axis] = {has_no_end && bounds.min[axis] < domain.min[axis] + slack,
                       has_no_end && bounds.max[axis] > domain.max[axis] - slack};
-    for (int side = 0; side < 2; ++side) {
-      const double face = (side == 0 ? domain.min : domain.max)[axis];
-      const double foot = (side == 0 ? bounds.min : bounds.max)[axis];
-      const bool stands = motion.is_hinged() && !holds_fluid_ &&
-                          std::abs(foot - face) < widths_[axis] / 2 &&
-                          std::abs(motion.pivot[axis] - face) < bounds.length(axis) / 4;
-      goes_on_[axis][side] = goes_on_[axis][side] || stands;
-    }
+    for (int side = 0; side < 2; ++side) goes_on_[axis][side] |= stands_on(axis, side);
     if (is_periodic_[axis]) goes_on_[axis].fill(bounds.length(axis) > domain.length(axis) - slack);
     const double margin = margin_in_cells * widths_[axis];
     region_.min[axis] = goes_on_[axis][0] ? domain.min[axis] : bounds.min[axis] - margin;

@@ -45,6 +45,7 @@ class BodyFrame {
   [[nodiscard]] bool travels() const { return travels_; }
 
  private:
+  [[nodiscard]] bool stands_on(int axis, int side) const;  // hinged at that face of the domain
   void find_region();
   [[nodiscard]] Case own_case(bool is_sampled) const;
   [[nodiscard]] RoundedForm formula_of(const Primitive& primitive, const Axes& axes) const;

@@ -88,7 +88,10 @@ void Communicator::start_through_mpi(Exchange exchange) {
 void Communicator::finish_exchange(std::uint64_t number) {
   if (number <= finished_) return;
   finished_ = number;
-  if (links_ != nullptr) return links_->finish(device_, number);
+  if (links_ != nullptr) {
+    links_->finish(device_, number);
+    return;
+  }
   ranks_.finish();
   if (device_.is_gpu()) copy_all(device_, posted_.receives, on_host_.receives);
   posted_ = {};

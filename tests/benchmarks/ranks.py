@@ -4,7 +4,8 @@
     python3 tests/benchmarks/ranks.py speed        # 16 ranks against 16 threads, on the CPU
     python3 tests/benchmarks/ranks.py neighbour    # a rank that is its own neighbour, through NCCL
 
-With SQUALL_GPU_DIRECT=1, NCCL carries the messages of `agreement`. It runs the programs `squall` and `rank_tests` from the PATH.
+It runs the programs `squall` and `rank_tests` from the PATH. With SQUALL_GPU_DIRECT=1, NCCL carries
+the messages of `agreement`.
 """
 
 import argparse

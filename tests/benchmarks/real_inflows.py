@@ -80,7 +80,7 @@ def layer_figures(statistics: h5py.File) -> tuple[Values, Values, Values]:
 
 def boundary_layer(study: Study) -> None:
     """Against Schlatter & Orlu, J. Fluid Mech. 659 (2010) 116, at Re_theta 1007."""
-    run = study.run("layer", str(HERE / "boundary-layer.toml"), 32)
+    run = study.run("layer", str(HERE / "boundary-layer.toml"), 24)
     for column, reference in enumerate(
         (
             Reference.near("skin friction", 4.2644e-3, 0.05),
@@ -93,7 +93,7 @@ def boundary_layer(study: Study) -> None:
             figures = layer_figures(statistics)
             return float(np.interp(1006.5, figures[0], figures[column], right=np.nan))
 
-        study.compare(reference, 32, from_statistics(run, reference.name, figure), True)
+        study.compare(reference, 24, from_statistics(run, reference.name, figure), True)
 
 
 def interpolated(statistics: h5py.File, points: Values) -> Values:

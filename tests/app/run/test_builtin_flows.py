@@ -236,7 +236,7 @@ def test_pipe_with_the_wall_model(run):
 
 
 def test_hills_have_their_flow_rate_and_a_bubble(run):
-    folder = run("hills", "parameters.N=10", "time.end=60", "statistics.start=30")
+    folder = run("hills", "parameters.N=10", "time.end=120", "statistics.start=30")
     flow = read(folder / "statistics.h5")
     x, u, fluid = flow["x"], flow["mean_velocity"][0, ..., 0], flow["fluid_fraction"][0]
     rates = np.diff(flow["y_face"]) @ (u * fluid)
