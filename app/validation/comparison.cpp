@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "app/validation/exact_statistics.hpp"
 #include "app/validation/field.hpp"
@@ -16,13 +17,24 @@ double relative(double difference, double scale) {
   return difference == 0 ? 0 : std::abs(difference / scale);
 }
 
+Field outside_bodies(Field field, Simulation& simulation, const Case& setup) {
+  if (setup.bodies.empty()) return field;
+  const Field solid = read_field(simulation, simulation.named_arrays().back());
+  for (std::size_t n = 0; n < solid.values.size(); ++n) field.values[n] *= 1 - solid.values[n];
+  return field;
+}
+
 // Within a body the pressure means nothing, and is mostly round-off over a time step.
 Field fluid_pressure(Simulation& simulation, const Case& setup) {
-  Field pressure = read_fields(simulation, Quantity::pressure).front();
-  if (setup.bodies.empty()) return pressure;
-  const Field solid = read_field(simulation, simulation.named_arrays().back());
-  for (std::size_t n = 0; n < solid.values.size(); ++n) pressure.values[n] *= 1 - solid.values[n];
-  return pressure;
+  return outside_bodies(read_fields(simulation, Quantity::pressure).front(), simulation, setup);
+}
+
+// A sliver's scalar has the round-off of a whole face's flux over its own small capacity, which
+// shows in single precision.
+Field scalar_of(Simulation& simulation, const Case& setup, std::size_t n) {
+  Field scalar = read_field(simulation, simulation.named_arrays()[n]);
+  if (setup.precision == Precision::float64) return scalar;
+  return outside_bodies(std::move(scalar), simulation, setup);
 }
 
 // Of the user's own columns, those that the host makes of the others are left out.
@@ -75,10 +87,9 @@ Comparison compare(Simulation& candidate, Simulation& reference, const Case& set
   add("p", fluid_pressure(candidate, setup), true_pressure, scales.pressure);
 
   for (std::size_t n = 0; n < setup.scalars.size(); ++n) {
-    const Field expected = read_field(reference, reference.named_arrays()[n]);
+    const Field expected = scalar_of(reference, setup, n);
     scales.scalars.push_back(largest_magnitude({&expected, 1}));
-    add(expected.info.name, read_field(candidate, candidate.named_arrays()[n]), expected,
-        scales.scalars.back());
+    add(expected.info.name, scalar_of(candidate, setup, n), expected, scales.scalars.back());
   }
   result.differences.push_back(worst_column(candidate, reference, setup, scales));
   return result;
