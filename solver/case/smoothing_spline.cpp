@@ -93,7 +93,8 @@ struct Spline {
 
 std::vector<double> fit_smoothing_spline(std::span<Knot> rows) {
   const auto count = static_cast<double>(rows.size());
-  const double most_misfit = count * std::pow(scatter_of(rows), 2);
+  // With a scatter that is a little underrated, next to no noise would be taken out.
+  const double most_misfit = 1.25 * count * std::pow(scatter_of(rows), 2);
   Spline best(rows, 0);
   // Each factor of 16 doubles the rows that are averaged. It stops before round-off tells.
   double stiffness = std::pow((rows.back().argument - rows.front().argument) / count, 3) / 64;

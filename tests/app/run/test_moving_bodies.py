@@ -164,11 +164,11 @@ def test_a_position_may_start_again_after_a_turn_or_a_period(squall):
     assert drag[0] == pytest.approx(drag[1], rel=0.01)
 
 
-@pytest.mark.parametrize(("interval", "digits"), [(0.2, 15), (0.01, 15), (0.002, 4)])
-def test_a_path_from_a_table_gives_the_loads_of_its_formula(squall, interval, digits):
+@pytest.mark.parametrize(("interval", "noise"), [(0.2, 0), (0.01, 0), (0.002, 2e-4)])
+def test_a_path_from_a_table_gives_the_loads_of_its_formula(squall, interval, noise):
     times = np.arange(0, 4, interval)
-    rows = np.column_stack([times, 0.2 * np.sin(2 * times)])
-    np.savetxt(squall.folder / "path.txt", rows, fmt=f"%.{digits}f")
+    measured = 0.2 * np.sin(2 * times) + np.random.default_rng(1).normal(0, noise, len(times))
+    np.savetxt(squall.folder / "path.txt", np.column_stack([times, measured]))
     loads = []
     for name, path in (("table", "path(t)"), ("formula", "0.2*sin(2*t)")):
         motion = f"body.disc.motion.translate=['{path}', 0]"
