@@ -161,6 +161,7 @@ std::vector<BoxCase> engineering_boxes() {
       {{{40, in_and_out}, {24, walls}, {27, slip}}, {ball, sinking, vreman, upwind}},
       {{{70, walls}, {45, walls, stretched}}, {ball, sinking, implicit, heat, monitors}},
       {{{70, in_and_pressure}, {45, periodic}}, {tumbling, dye, implicit}},
+      {{{70, periodic}, {45, periodic}}, {tumbling}},  // with one projection a step
       {{{35, periodic}, {21, periodic}, {24, walls}}, {ball, spinning, fourth}},
       // Bodies.
       {{{70, periodic}, {21, walls, stretched}, {20, periodic}}, {driven, ball, block}},

@@ -67,6 +67,11 @@ void Stepper<Real>::take_stage(const RkStage& rk, int number, const Registers& v
 template <class Real>
 void Stepper<Real>::move_bodies(const RkStage& rk, const Stage<Real>& stage,
                                 const StageInterval& interval, const Registers& velocity) {
+  // The walls read the current velocity less the potential, which must not be taken off twice.
+  if (projects_once_ && stage.number > 0 && state_.backend->projects_in_place()) {
+    state_.projection->carry(state_.projection->impulse(state_.control, 0));
+    state_.fill_ghosts({}, state_.potential, 1);
+  }
   std::optional<int> kept = rk.increment;
   if (!state_.scheme->keeps_increment && rk.next != 0) kept = 0;
   const std::vector scalars = scalars_.to_follow(rk, kept);
