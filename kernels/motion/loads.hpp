@@ -70,8 +70,8 @@ struct PushReduction {
   double level;                         // to be taken from the field
   const WallFriction<Real>* frictions;  // optional: their carried part is added
   int body;
-  // Within a step: the level of the pressure faces, which the field lacks, and its fraction of the
-  // step.
+  // The carried pressure counts from that of the pressure faces, which a piston feels too. This is
+  // their pressure as a function of time, and the fraction of the step at which it is taken.
   Formula lacking{};
   double fraction = 0;
 

@@ -170,8 +170,9 @@ void PressureSolver<Real>::solve(Real* scratch, Real* result, const Unfinished<R
   for (const Pass<Real>& pass : backward) run(pass, &pass == &backward.back() ? result : scratch);
 }
 
-// The lines' solve has found the modes of the plane below the slab. It is transformed with the
-// lower end here, and with the upper end on the neighbour, to the same bits.
+// The planes at the slab's two ends are transformed back first, and travel while the rest are. The
+// tridiagonal solve also gives the ghost plane just below the slab, so that one is not sent. The
+// neighbour transforms its own copy with the same plan, and gets the same bits.
 template <class Real>
 void PressureSolver<Real>::solve_and_send(Real* scratch, Real* result,
                                           const Unfinished<Real>& unfinished, Halo halo) {
